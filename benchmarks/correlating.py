@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.harness import PROFILER, SHARED, Comparison, Timing, time_call, time_command
 from crawler.tables import read_table
-from profiler.output import write_csv
+from profiler.render.output import write_csv
 from profiler.study.messages import read_messages
 
 BLOGS = SHARED / "blogs"

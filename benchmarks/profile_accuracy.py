@@ -19,11 +19,11 @@ from benchmarks.harness import SHARED
 from crawler.extraction import page_from_html
 from crawler.people import Person
 from crawler.tables import read_table
-from profiler.evaluation.agreement import agreements
-from profiler.evaluation.measures import Measures
-from profiler.evaluation.protocols import Predictions, held_out_scorers
 from profiler.profiles.records import Profile
-from profiler.report.agreement_table import agreement_table
+from profiler.training.agreement import agreements
+from profiler.training.agreement_table import agreement_table
+from profiler.training.measures import Measures
+from profiler.training.protocols import Predictions, held_out_scorers
 
 _SWAPPED = {"he": "she", "his": "her", "him": "her", "himself": "herself", "mr": "ms"}
 _SWAPPED |= {"she": "he", "herself": "himself", "ms": "mr", "mrs": "mr"}

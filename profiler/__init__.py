@@ -19,19 +19,19 @@ if TYPE_CHECKING:
     from profiler.cohort.recoding import recode as recode
     from profiler.cohort.study import study_cohort as study_cohort
     from profiler.database import Database as Database
-    from profiler.evaluation.evaluate import evaluate as evaluate
     from profiler.models.full_method import FullClassifier as FullClassifier
     from profiler.models.matrix import matrix as matrix
     from profiler.models.model import Model as Model
-    from profiler.models.sample import read_sample as read_sample
-    from profiler.models.training import train as train
     from profiler.parallel import use_scheduler as use_scheduler
+    from profiler.profiles.report import write_profile as write_profile
+    from profiler.profiles.report import write_profiles as write_profiles
     from profiler.profiles.rows import to_frame as to_frame
     from profiler.profiles.scoring import score as score
     from profiler.profiles.scoring import score_text as score_text
-    from profiler.report.evaluation import write_evaluation as write_evaluation
-    from profiler.report.profiles import write_profile as write_profile
-    from profiler.report.profiles import write_profiles as write_profiles
     from profiler.selection import Selection as Selection
+    from profiler.training.evaluate import evaluate as evaluate
+    from profiler.training.report import write_evaluation as write_evaluation
+    from profiler.training.sample import read_sample as read_sample
+    from profiler.training.train import train as train
 
 __getattr__, __dir__ = exports(__file__)

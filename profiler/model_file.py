@@ -11,7 +11,7 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.files import open_bytes
 from profiler import __version__
-from profiler.output import write_text
+from profiler.render.output import write_text
 
 FORMAT = "adjectival-model"
 VERSION = 1

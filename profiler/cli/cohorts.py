@@ -9,8 +9,8 @@ from profiler.cli import choices
 from profiler.cli.app import DatabaseOption, JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
 from profiler.cli.terminal import print_json, print_paragraph, print_sections, print_table
-from profiler.output import check_outputs
 from profiler.progress import say
+from profiler.render.output import check_outputs
 
 if TYPE_CHECKING:
     from crawler.people import Person
@@ -34,7 +34,7 @@ def cohort(
     """Show the coverage and reliability of a file's people, or of everyone."""
     from profiler.analysis.lexicons import read_lexicon
     from profiler.cohort.study import study_cohort
-    from profiler.report.cohort_tables import sections
+    from profiler.cohort.tables import sections
     from profiler.traits import CAVEAT
 
     chosen, markers = choices.model_of(method, model), read_lexicon(lexicon)
@@ -76,7 +76,7 @@ def export(
     from profiler.analysis.lexicons import read_lexicon
     from profiler.cohort import exporting
     from profiler.cohort.study import study_cohort
-    from profiler.report.cohort_tables import ranking_advice
+    from profiler.cohort.tables import ranking_advice
 
     chosen, markers = choices.model_of(method, model), read_lexicon(lexicon)
     check_outputs([out / name for name in exporting.FILES], [names, lexicon, model])

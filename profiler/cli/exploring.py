@@ -8,8 +8,8 @@ from typer import Argument, Option
 from crawler.errors import UserError
 from profiler.cli.app import JsonOption, SchedulerOption, study
 from profiler.cli.terminal import print_json, print_table
-from profiler.output import check_outputs
 from profiler.progress import counted, say
+from profiler.render.output import check_outputs
 from profiler.study.settings import Correction, Settings, TopicSettings
 
 if TYPE_CHECKING:

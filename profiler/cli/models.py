@@ -9,8 +9,8 @@ from profiler.cli import choices
 from profiler.cli.app import JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
 from profiler.cli.terminal import print_json, print_paragraph, print_sections
-from profiler.output import check_outputs, write_csv
 from profiler.progress import say
+from profiler.render.output import check_outputs, write_csv
 
 
 @app.command()
@@ -43,9 +43,9 @@ def train(
 ) -> None:
     """Train a model on your own labels."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.models import training
     from profiler.models.model import DEFAULT_METHOD
     from profiler.profiles.wording import trust
+    from profiler.training import train as training
 
     check_outputs([out], [labels, lexicon])
     with corpus.opened() as database:
@@ -83,9 +83,9 @@ def evaluate(
 ) -> None:
     """Measure a method by cross-validation, or test a model, beside the baselines."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.evaluation import evaluate
     from profiler.models.model import DEFAULT_METHOD
-    from profiler.report.evaluation_tables import introduction, sections
+    from profiler.training import evaluate
+    from profiler.training.tables import introduction, sections
 
     check_outputs([html], [labels, lexicon, model, revisions])
     tested = choices.model_of(method, model) if model else method or DEFAULT_METHOD
@@ -106,7 +106,7 @@ def evaluate(
         print_paragraph(introduction(found))
         print_sections(sections(found))
     if html:
-        from profiler.report.evaluation import write_evaluation
+        from profiler.training.report import write_evaluation
 
         write_evaluation(found, html)
         say(f"Wrote {html}.")

@@ -8,8 +8,8 @@ import typer
 from profiler.cli.app import JsonOption, SchedulerOption, study
 from profiler.cli.exploring import Authors, Messages
 from profiler.cli.terminal import plain, print_json, print_table
-from profiler.output import check_outputs
 from profiler.progress import counted, say
+from profiler.render.output import check_outputs
 
 Model = Annotated[Path, typer.Argument(help="A model from `profiler study fit`.")]
 

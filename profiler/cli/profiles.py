@@ -12,8 +12,8 @@ from profiler.cli import choices
 from profiler.cli.app import JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
 from profiler.cli.terminal import print_json, print_paragraph
-from profiler.output import check_outputs, dump_csv
 from profiler.progress import printable, say
+from profiler.render.output import check_outputs, dump_csv
 
 if TYPE_CHECKING:
     from profiler.models.model import Model
@@ -76,7 +76,7 @@ def _show_profiles(
     printed = _printed(profiles, model, form) if form or single or not html else iter(profiles)
     only = next(printed) if single else None
     if html:
-        from profiler.report.profiles import write_profile, write_profiles
+        from profiler.profiles.report import write_profile, write_profiles
 
         if only and html.suffix and not html.is_dir():
             write_profile(only, model, html)

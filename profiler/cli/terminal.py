@@ -9,7 +9,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from profiler.progress import printable
-from profiler.report.tables import Section
+from profiler.render.tables import Section
 
 
 def plain(value: Any) -> Any:

@@ -8,12 +8,12 @@ import numpy as np
 from crawler.errors import UserError
 from profiler.cohort.measurement import score_table
 from profiler.cohort.members import Member
+from profiler.cohort.methods import methods_text
 from profiler.cohort.sheet import Coding, mention_id, read_codings, write_blind_sample, write_sheet
 from profiler.cohort.study import Cohort
 from profiler.database import Database
-from profiler.output import write_csv, write_text
 from profiler.profiles.rows import profile_columns, profile_row
-from profiler.report.methods import methods_text
+from profiler.render.output import write_csv, write_text
 
 FILES = ["scores.csv", "mentions.csv", "sources.csv", "methods.md", "sample.csv"]
 

@@ -14,9 +14,9 @@ from crawler.errors import UserError
 from crawler.people import value_key
 from crawler.tables import column_key, parse_number
 from profiler.cohort.members import Member
-from profiler.evaluation.agreement import Agreement, agreements
 from profiler.metrics import Array, Estimate, correlation, mean_of
 from profiler.profiles.records import Profile
+from profiler.training.agreement import Agreement, agreements
 
 #: The usual floor for research on groups (Nunnally 1978).
 RELIABLE = 0.7

@@ -11,7 +11,7 @@ from crawler.people import name_key
 from crawler.tables import Row, column_key, read_table
 from lexicon.mentions import ABOUT
 from profiler.analysis.biography import CitedMention
-from profiler.output import write_csv
+from profiler.render.output import write_csv
 
 _BLIND = ["name", "id", "marker", "about", "sentence", "word", "start", "url", "locator", "mention"]
 _REVEALING = [

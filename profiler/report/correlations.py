@@ -9,11 +9,11 @@ from pathlib import Path
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from profiler.output import write_text
 from profiler.progress import track
+from profiler.render.figures import drawing, embed, save
+from profiler.render.output import write_text
+from profiler.render.page import render
 from profiler.report import study_figures
-from profiler.report.figures import drawing, embed, save
-from profiler.report.page import render
 from profiler.report.study_figures import WIDTH
 from profiler.study.examples import Example
 from profiler.study.features import Kind

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from profiler.metrics import Array
-from profiler.output import write_text
+from profiler.render.output import write_text
+from profiler.render.page import render
 from profiler.report import fit_tables
-from profiler.report.page import render
 from profiler.study.prediction.fitting import Fit, Result
 
 _MOST_POINTS = 2000

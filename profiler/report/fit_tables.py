@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from profiler.audit import Audit
 from profiler.metrics import Array, Estimate
-from profiler.report.tables import Table
+from profiler.render.tables import Table
 from profiler.study.prediction.learner import Contrast
 from profiler.study.prediction.outcomes import Outcome
 

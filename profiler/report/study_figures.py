@@ -10,8 +10,8 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from profiler.render.figures import HIGH, INK, LOW, MUTED, RULE, SERIES
 from profiler.report.clouds import Area, Word, cloud_height, draw_cloud, lettering
-from profiler.report.figures import HIGH, INK, LOW, MUTED, RULE, SERIES
 from profiler.study.curves import frequency_curves
 from profiler.study.features import Features
 from profiler.study.pruning import distinct, prune

@@ -11,11 +11,11 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.people import as_wikidata_id, name_key
 from crawler.tables import Row, column_key
-from profiler.labels import has_labels, labels_of
 from profiler.progress import counted
 from profiler.study.frames import read_rows
 from profiler.study.messages import AUTHOR, Subject, author_key
 from profiler.study.variables import Variable, parse_variable
+from profiler.training.labels import has_labels, labels_of
 from profiler.traits import TRAITS
 
 #: A path, a data frame, a mapping of columns, or `Authors`.

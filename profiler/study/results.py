@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crawler.errors import UserError
-from profiler.output import write_csv
+from profiler.render.output import write_csv
 from profiler.study.design import Contrast, Design
 from profiler.study.features import Features, Kind
 from profiler.study.regression import Coefficients, Floats

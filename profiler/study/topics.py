@@ -10,8 +10,8 @@ import numpy as np
 import regex
 
 from crawler.errors import UserError
-from profiler.output import write_csv
 from profiler.progress import track
+from profiler.render.output import write_csv
 from profiler.study.categories import TOPICS_FILE, WordLists, list_features
 from profiler.study.corpus import BREAK, Corpus, read_corpus
 from profiler.study.features import Features, min_authors

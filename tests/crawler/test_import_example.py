@@ -4,7 +4,7 @@ from pathlib import Path
 
 from crawler.extraction import page_from_html
 from crawler.people import Person
-from profiler.labels import read_labels
+from profiler.training.labels import read_labels
 from profiler.traits import TRAITS
 
 DATA = Path(__file__).parents[2] / "data"

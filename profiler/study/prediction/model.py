@@ -16,9 +16,9 @@ from crawler.tables import column_key
 from profiler.audit import Audit, audit_classes, audit_numbers
 from profiler.metrics import Array
 from profiler.model_file import load_model, save_model
-from profiler.output import write_csv, write_text
 from profiler.parallel import parallel_map
 from profiler.progress import counted, track
+from profiler.render.output import write_csv, write_text
 from profiler.study.authors import AuthorSource, read_authors
 from profiler.study.messages import MessageSource
 from profiler.study.prediction.learner import Learner, restore, state_of

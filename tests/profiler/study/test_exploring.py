@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from profiler.render.figures import drawing
 from profiler.report.clouds import Area, Word, draw_cloud, lettering
-from profiler.report.figures import drawing
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.linear_model import Ridge
 
 from profiler.analysis.biography import Biography
-from profiler.evaluation.protocols import FOLDS
 from profiler.metrics import Array
 from profiler.models.classifier import deal_folds
-from profiler.models.sample import Sample
 from profiler.parallel import parallel_map
+from profiler.training.protocols import FOLDS
+from profiler.training.sample import Sample
 
 # From training rows, their labels as -1 and 1, and test rows, to scores that are above 0 for high.
 _Predictor = Callable[[Array, Array, Array], Array]

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from profiler.evaluation.measures import ByTrait
-from profiler.evaluation.protocols import Predictions
 from profiler.metrics import Array, correlation, proportion
-from profiler.models.sample import Sample
+from profiler.training.measures import ByTrait
+from profiler.training.protocols import Predictions
+from profiler.training.sample import Sample
 
 _WORD_EDGES = (5_000, 10_000, 15_000, 20_000)
 _RATIO_EDGES = (0.001, 0.002, 0.003)

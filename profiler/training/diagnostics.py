@@ -7,13 +7,13 @@ import numpy as np
 
 from profiler.audit import Audit, audit_classes
 from profiler.evaluation.calibration import calibration
-from profiler.evaluation.measures import ByTrait, Measures
-from profiler.evaluation.protocols import Predictions, held_out_scorers
 from profiler.metrics import Array, Estimate
 from profiler.models.classifier import deal_folds
 from profiler.models.reading import shrunken_loadings
-from profiler.models.sample import Sample
 from profiler.models.scorers import Scorer
+from profiler.training.measures import ByTrait, Measures
+from profiler.training.protocols import Predictions, held_out_scorers
+from profiler.training.sample import Sample
 from profiler.traits import TRAITS
 
 CUTS = (100, 300, 1000, 3000)

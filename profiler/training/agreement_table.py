@@ -1,7 +1,7 @@
 """Two texts' agreement as a table, for evaluations and cohorts alike."""
 
-from profiler.evaluation.agreement import Agreement
-from profiler.report.tables import Table, figure
+from profiler.render.tables import Table, figure
+from profiler.training.agreement import Agreement
 from profiler.traits import title
 
 

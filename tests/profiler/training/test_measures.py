@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
 from profiler.evaluation.calibration import calibration
-from profiler.evaluation.measures import Measures
-from profiler.evaluation.protocols import Predictions
-from profiler.labels import Label
 from profiler.models.classifier import deal_folds
-from profiler.models.sample import Sample
+from profiler.training.labels import Label
+from profiler.training.measures import Measures
+from profiler.training.protocols import Predictions
+from profiler.training.sample import Sample
 
 
 def cases(seed, size=40):

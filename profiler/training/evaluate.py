@@ -19,27 +19,27 @@ from profiler.analysis.biography import Biography
 from profiler.analysis.pipeline import Analyser, analyse_pages
 from profiler.audit import Audit
 from profiler.database import Database
-from profiler.evaluation import diagnostics
-from profiler.evaluation.agreement import Agreement, agreements
-from profiler.evaluation.baselines import all_words, baseline_scores
 from profiler.evaluation.calibration import Calibration, calibration
-from profiler.evaluation.groups import Group, accuracy_by_group, accuracy_correlations
-from profiler.evaluation.measures import ByTrait, Measures
-from profiler.evaluation.protocols import (
+from profiler.metrics import Array
+from profiler.models.features import Features, features_by_source, features_of
+from profiler.models.model import DEFAULT_METHOD, Model, checked_method
+from profiler.models.scorers import Scorer
+from profiler.models.vocabulary import vocabulary
+from profiler.selection import EVERYTHING, Selection
+from profiler.training import diagnostics
+from profiler.training.agreement import Agreement, agreements
+from profiler.training.baselines import all_words, baseline_scores
+from profiler.training.groups import Group, accuracy_by_group, accuracy_correlations
+from profiler.training.measures import ByTrait, Measures
+from profiler.training.methods import CLASSIFIERS
+from profiler.training.protocols import (
     FOLDS,
     REPEATS,
     Predictions,
     held_out_scorers,
     split_in_half,
 )
-from profiler.metrics import Array
-from profiler.models.features import Features, features_by_source, features_of
-from profiler.models.methods import CLASSIFIERS
-from profiler.models.model import DEFAULT_METHOD, Model, checked_method
-from profiler.models.sample import Sample, read_sample
-from profiler.models.scorers import Scorer
-from profiler.models.vocabulary import vocabulary
-from profiler.selection import EVERYTHING, Selection
+from profiler.training.sample import Sample, read_sample
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from lexicon.markers import Lexicon, default_lexicon
 from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION
 from profiler.analysis.pipeline import Analyser
 from profiler.database import Database
-from profiler.evaluation.measures import Measures
-from profiler.evaluation.protocols import FOLDS, Predictions
 from profiler.models.classifier import deal_folds
-from profiler.models.methods import fit_each
 from profiler.models.model import DEFAULT_METHOD, Model, checked_method
 from profiler.models.roster import Roster
-from profiler.models.sample import read_sample
 from profiler.models.vocabulary import vocabulary
 from profiler.selection import EVERYTHING, Selection
+from profiler.training.measures import Measures
+from profiler.training.methods import fit_each
+from profiler.training.protocols import FOLDS, Predictions
+from profiler.training.sample import read_sample
 
 
 def train(

@@ -11,10 +11,10 @@ from profiler.models.classifier import Targets, TraitClassifier
 from profiler.models.features import Features
 from profiler.models.full_method import FullClassifier
 from profiler.models.marker_methods import DescribedClassifier, PaperClassifier
-from profiler.models.sample import Sample
 from profiler.models.scorers import Scorer
 from profiler.parallel import parallel_map
 from profiler.progress import track
+from profiler.training.sample import Sample
 
 CLASSIFIERS: dict[str, type[TraitClassifier]] = {
     "paper": PaperClassifier,

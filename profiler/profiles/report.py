@@ -8,10 +8,10 @@ from urllib.parse import quote, urlsplit
 
 from crawler.people import name_key
 from profiler.models.model import Model
-from profiler.output import write_text
 from profiler.profiles import wording
 from profiler.profiles.records import Profile
-from profiler.report.page import render
+from profiler.render.output import write_text
+from profiler.render.page import render
 from profiler.traits import CAVEAT, POLES, title
 
 

@@ -9,11 +9,11 @@ from profiler import __version__
 from profiler.analysis.biography import MIN_WORDS, SIGNS
 from profiler.cohort.kappa import coder_agreement
 from profiler.cohort.study import Cohort
+from profiler.cohort.tables import sections
 from profiler.models.reading import PRIOR_DESCRIPTIONS
 from profiler.profiles.wording import trust
 from profiler.progress import counted
-from profiler.report.cohort_tables import sections
-from profiler.report.tables import Table
+from profiler.render.tables import Table
 from profiler.traits import CAVEAT
 
 _METHODS = {

@@ -13,7 +13,7 @@ from cycler import cycler
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from profiler.output import replacing
+from profiler.render.output import replacing
 
 INK, MUTED, RULE = "#1f2933", "#616e7c", "#d9dee3"
 HIGH, LOW = "#b4490f", "#1d5fa3"

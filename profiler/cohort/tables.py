@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from profiler.cohort.measurement import FEW_DESCRIPTIONS, FEWEST_PEOPLE, RELIABLE, Measurement
-from profiler.report.agreement_table import agreement_table
-from profiler.report.tables import Section, Table, figure, filled
+from profiler.render.tables import Section, Table, figure, filled
+from profiler.training.agreement_table import agreement_table
 from profiler.traits import title
 
 _NAMED = 5

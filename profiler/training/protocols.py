@@ -8,9 +8,9 @@ import numpy as np
 from profiler.metrics import Array
 from profiler.models.classifier import deal_folds
 from profiler.models.features import Features
-from profiler.models.methods import fit_each
-from profiler.models.sample import Sample
 from profiler.models.scorers import Scorer, probability
+from profiler.training.methods import fit_each
+from profiler.training.sample import Sample
 
 FOLDS = 10
 REPEATS = 10

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from profiler.evaluation.diagnostics import WELL_DESCRIBED, Slice
-from profiler.evaluation.evaluate import Evaluation
-from profiler.evaluation.measures import ByTrait
 from profiler.progress import counted
-from profiler.report.agreement_table import agreement_table
-from profiler.report.tables import Section, Table, figure, filled
+from profiler.render.tables import Section, Table, figure, filled
+from profiler.training.agreement_table import agreement_table
+from profiler.training.diagnostics import WELL_DESCRIBED, Slice
+from profiler.training.evaluate import Evaluation
+from profiler.training.measures import ByTrait
 from profiler.traits import title
 
 GROUPINGS = {

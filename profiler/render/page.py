@@ -2,15 +2,17 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from profiler import __version__
 from profiler.progress import counted
-from profiler.report.tables import figure
+from profiler.render.tables import figure
 
 
 def render(template: str, **values: object) -> str:
+    """`template` is a file in any folder of the package that is called `templates`."""
     return _environment().get_template(template).render(**values)
 
 
@@ -21,7 +23,7 @@ def _is_web_address(url: str) -> bool:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("profiler.report"),
+        loader=FileSystemLoader(sorted(Path(__file__).parents[1].rglob("templates"))),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -8,13 +8,13 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from profiler.evaluation.diagnostics import Slice
-from profiler.evaluation.evaluate import Evaluation
 from profiler.metrics import Estimate
-from profiler.output import write_text
-from profiler.report.evaluation_tables import GROUPINGS, introduction, sections
-from profiler.report.figures import HIGH, LOW, MUTED, drawing, embed
-from profiler.report.page import render
+from profiler.render.figures import HIGH, LOW, MUTED, drawing, embed
+from profiler.render.output import write_text
+from profiler.render.page import render
+from profiler.training.diagnostics import Slice
+from profiler.training.evaluate import Evaluation
+from profiler.training.tables import GROUPINGS, introduction, sections
 from profiler.traits import CAVEAT, title
 
 

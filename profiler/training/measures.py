@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from profiler.evaluation.protocols import Predictions
 from profiler.metrics import RESAMPLES, Array, Estimate, percentile_interval, resamples
-from profiler.models.sample import Sample
+from profiler.training.protocols import Predictions
+from profiler.training.sample import Sample
 
 #: A figure for each trait, and one called "mean".
 ByTrait = dict[str, Estimate]

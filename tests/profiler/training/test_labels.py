@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from crawler.errors import UserError
 from crawler.tables import Row
-from profiler.labels import labels_of, read_labels
+from profiler.training.labels import labels_of, read_labels
 
 
 def read(text, encoding="utf-8"):

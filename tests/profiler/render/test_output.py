@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from crawler.errors import UserError
 from crawler.tables import read_table
-from profiler.output import write_csv, write_text
+from profiler.render.output import write_csv, write_text
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft():
