@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import PROFILER, SHARED, Comparison, Timing, time_call, time_command
-from crawler.tables import read_table
+from crawler.files.tables import read_table
 from profiler.render.output import write_csv
 from profiler.study.messages import read_messages
 

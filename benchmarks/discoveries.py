@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.harness import SHARED
-from crawler.tables import read_table
+from crawler.files.tables import read_table
 from profiler.study.authors import read_authors
 from profiler.study.corpus import Corpus, read_corpus
 from profiler.study.design import design

@@ -13,11 +13,11 @@ from bs4 import BeautifulSoup
 from scipy.stats import binomtest
 
 from benchmarks.harness import SHARED
-from crawler.duplicates import originals, phrases
+from crawler.corpus.duplicates import originals, phrases
 from crawler.extraction import page_from_html
+from crawler.extraction.verdicts import by_rule, judge, signals_of, weigh
+from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person, name_key
-from crawler.verdicts import by_rule, judge, signals_of, weigh
-from crawler.verdicts.signals import has_biography_meta
 from training.verdicts import Example, examples, fit, undecided
 
 

@@ -17,8 +17,8 @@ import profiler
 from benchmarks.corpora import real_biographies
 from benchmarks.harness import SHARED
 from crawler.extraction import page_from_html
+from crawler.files.tables import read_table
 from crawler.people import Person
-from crawler.tables import read_table
 from profiler.profiles.records import Profile
 from profiler.training.agreement import agreements
 from profiler.training.agreement_table import agreement_table

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from crawler.names import Query
+from crawler.corpus.queries import Query
 from crawler.outcomes import Outcome
 from crawler.web.plan import Plan
 

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from crawler.database import Database
+from crawler.corpus.database import Database
+from crawler.corpus.pages import Page
+from crawler.corpus.people import find_person
 from crawler.errors import UserError
 from crawler.extraction import page_from_html
-from crawler.files import MAX_PAGE_BYTES, read_bytes
-from crawler.pages import Page
-from crawler.people import Person, find_person, name_key
+from crawler.files.opening import MAX_PAGE_BYTES, read_bytes
+from crawler.people import Person, name_key
 
 
 def inspect_page(

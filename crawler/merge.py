@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from crawler.database import Database
-from crawler.duplicates import mark_duplicates
+from crawler.corpus.database import Database
+from crawler.corpus.duplicates import mark_duplicates
+from crawler.corpus.identity import filled_in, matches, traces_of
+from crawler.corpus.pages import variants
+from crawler.corpus.people import add_person, people_named, person_in_row, save_person
 from crawler.errors import UserError
-from crawler.importers.identity import filled_in, matches, traces_of
 from crawler.importers.texts import Tracker, untracked
-from crawler.pages import variants
-from crawler.people import Person, add_person, people_named, person_in_row, save_person
+from crawler.people import Person
 
 _NOT_COPIED = ("id", "person_id", "duplicate_of", "kept")
 

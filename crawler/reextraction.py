@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
-from crawler.database import Database
+from crawler.corpus.database import Database
+from crawler.corpus.pages import Page, StoredPage, html_of, pages_of, save_page
 from crawler.extraction.document import read_document
 from crawler.importers.texts import Mapper, Tracker, untracked
-from crawler.pages import Page, StoredPage, html_of, pages_of, save_page
 from crawler.people import Person
 from crawler.processes import batches
 from crawler.sources import Link, Origin

@@ -11,8 +11,8 @@ from urllib.parse import quote, unquote
 from crawler.addresses import endpoint, site_of
 from crawler.contact import config_folder
 from crawler.errors import UserError
+from crawler.files.tables import read_table
 from crawler.people import Person, name_key
-from crawler.tables import read_table
 from crawler.wikidata import Entity
 
 MAX_SOURCES = 12

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
-import crawler.database
+import crawler.corpus.database
 
 
-class Database(crawler.database.Database):
+class Database(crawler.corpus.database.Database):
     migration_sets: ClassVar[Mapping[str, Path]] = {
-        **crawler.database.Database.migration_sets,
+        **crawler.corpus.database.Database.migration_sets,
         "analysis": Path(__file__).parent / "migrations",
     }

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from crawler.errors import UserError
-from crawler.files import open_bytes
+from crawler.files.opening import open_bytes
 from profiler import __version__
 from profiler.render.output import write_text
 

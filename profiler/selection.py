@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 
-from crawler.database import Database
+from crawler.corpus.database import Database
+from crawler.corpus.pages import StoredPage
+from crawler.corpus.people import all_people, get_person
 from crawler.errors import UserError
-from crawler.pages import StoredPage
-from crawler.people import Person, all_people, get_person, name_key, value_key
-from crawler.tables import column_key
+from crawler.files.tables import column_key
+from crawler.people import Person, name_key, value_key
 
 Span = tuple[int, int]
 #: One name or id, several, or None for everyone.

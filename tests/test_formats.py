@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import profiler
-from crawler.pages import pages_of
-from crawler.people import attributes_of, get_person
+from crawler.corpus.pages import pages_of
+from crawler.corpus.people import attributes_of, get_person
 from profiler.analysis.corrections import corrections_of
 from tests.corpora import life
 

@@ -13,9 +13,9 @@ from benchmarks.harness import SHARED
 from crawler.addresses import site_of
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.markup import decode
+from crawler.extraction.verdicts import WEIGHTS, by_rule, signals_of
+from crawler.extraction.verdicts.signals import SIGNALS
 from crawler.people import Person
-from crawler.verdicts import WEIGHTS, by_rule, signals_of
-from crawler.verdicts.signals import SIGNALS
 
 # With so few pages, each weight is held to its sign and drawn towards this size.
 PRIOR_WEIGHT = 1.0

@@ -1,11 +1,11 @@
 """From a page's HTML to its prose, with its verdict, sections and provenance."""
 
 from crawler.addresses import site_of
+from crawler.corpus.pages import Page, known_licence
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.markup import decode
-from crawler.pages import Page, known_licence
+from crawler.extraction.verdicts import Verdict, judge
 from crawler.people import Person
-from crawler.verdicts import Verdict, judge
 
 
 def page_from_html(

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
+from crawler.corpus.pages import Outline
 from crawler.extraction import article, mediawiki, paging, wikiquote
 from crawler.extraction.markup import Head, parse, read_head
 from crawler.extraction.prose import assemble
 from crawler.extraction.wiki import Wiki, read_wiki
-from crawler.pages import Outline
 
 #: Memory goes by tags more than by bytes.
 MAX_TAGS = 200_000

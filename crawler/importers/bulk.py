@@ -10,9 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from crawler.database import Database
+from crawler.corpus.database import Database
 from crawler.errors import UserError
-from crawler.importers.formats import Format
+from crawler.importers.folders import Format
 from crawler.importers.store import Summary, store, taking_turns
 from crawler.importers.texts import Options, Text
 from crawler.processes import batches
@@ -67,7 +67,7 @@ def store_bulk(
 
 
 def _reader(form: Format) -> ModuleType:
-    return import_module(f"crawler.importers.{form}")
+    return import_module(f"crawler.importers.formats.{form}")
 
 
 def _size(record: Any) -> int:

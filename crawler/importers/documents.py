@@ -3,15 +3,15 @@
 from importlib import import_module
 from pathlib import Path
 
-from crawler.importers.formats import Format, name_from
+from crawler.corpus.pages import Page
+from crawler.importers.folders import Format, name_from
 from crawler.importers.texts import Text, vouched_for
-from crawler.pages import Page
 from crawler.people import Person
 
 
 def read_file(path: Path, form: Format, name: str | None) -> Text:
     if form == "html":
-        from crawler.importers.saved_page import read_saved_page
+        from crawler.importers.formats.saved_page import read_saved_page
 
         return read_saved_page(path, name)
     return Text(Person(name or name_from(path)), vouched_for(_read(path, form)), str(path))
@@ -20,5 +20,5 @@ def read_file(path: Path, form: Format, name: str | None) -> Text:
 def _read(path: Path, form: Format) -> Page:
     module = "plain" if form == "markdown" else form
     # Each reader has libraries of its own, which the others should not wait for.
-    page: Page = getattr(import_module(f"crawler.importers.{module}"), f"read_{form}")(path)
+    page: Page = getattr(import_module(f"crawler.importers.formats.{module}"), f"read_{form}")(path)
     return page

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from crawler.database import Database
+from crawler.corpus.database import Database
 from crawler.errors import UserError
 
 

@@ -16,18 +16,18 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from crawler.database import Database
+from crawler.corpus.database import Database
 from crawler.errors import UserError
+from crawler.files.dates import iso_date
+from crawler.files.tables import NoHeaderError
 from crawler.importers.bulk import check_start, read_bulk, store_bulk
-from crawler.importers.dates import iso_date
 from crawler.importers.documents import read_file
-from crawler.importers.formats import Format, files_in, format_of, is_full_name, unknown_format
-from crawler.importers.rows import read_rows
+from crawler.importers.folders import Format, files_in, format_of, is_full_name, unknown_format
+from crawler.importers.formats.rows import read_rows
 from crawler.importers.store import Summary, add_namesakes, store, taking_turns
 from crawler.importers.texts import Options, Text
 from crawler.people import name_key
 from crawler.processes import batches
-from crawler.tables import NoHeaderError
 
 #: A dump or WARC file of more bytes than this is stored as it is read, and can be resumed.
 STREAMED_BYTES = 10_000_000

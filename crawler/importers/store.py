@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from crawler.database import Database
-from crawler.importers.identity import born_alike, filled_in, matches
-from crawler.importers.texts import Text
-from crawler.pages import Page, save_page, text_hash, variants
-from crawler.people import (
+from crawler.corpus.database import Database
+from crawler.corpus.identity import born_alike, filled_in, matches
+from crawler.corpus.pages import Page, save_page, text_hash, variants
+from crawler.corpus.people import (
     AmbiguousNameError,
-    Person,
     add_person,
     find_person,
     people_named,
     save_person,
     set_attributes,
 )
+from crawler.importers.texts import Text
+from crawler.people import Person
 
 Item = TypeVar("Item")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from crawler.language import is_english
-from crawler.pages import SUPPLIED, Page
+from crawler.corpus.pages import SUPPLIED, Page
+from crawler.extraction.language import is_english
 from crawler.people import Person
 
 Item = TypeVar("Item")

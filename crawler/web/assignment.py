@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import replace
 
 from crawler.addresses import article_title
+from crawler.corpus.queries import Query
 from crawler.extraction.document import Document, read_document
-from crawler.names import Query
+from crawler.extraction.verdicts import judge
+from crawler.extraction.verdicts.naming import names_person, subject_of
 from crawler.outcomes import Outcome
 from crawler.people import Person
-from crawler.verdicts import judge
-from crawler.verdicts.naming import names_person, subject_of
 from crawler.web.failures import FetchError
 from crawler.web.visit import Means
 

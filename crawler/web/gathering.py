@@ -5,16 +5,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 from crawler.addresses import article_title, article_url
-from crawler.names import Query
+from crawler.corpus.people import AmbiguousNameError, find_person, people_named, save_person
+from crawler.corpus.queries import Query
 from crawler.outcomes import Outcome
-from crawler.people import (
-    AmbiguousNameError,
-    Person,
-    find_person,
-    name_key,
-    people_named,
-    save_person,
-)
+from crawler.people import Person, name_key
 from crawler.sources import (
     Link,
     Origin,

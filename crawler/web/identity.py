@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from crawler.addresses import article_url
+from crawler.corpus.queries import MAX_NAME_CHARACTERS, Query, spellings
 from crawler.extraction.document import Document, read_document
-from crawler.names import MAX_NAME_CHARACTERS, Query, spellings
+from crawler.extraction.verdicts import judge
+from crawler.extraction.verdicts.namesakes import life_years
 from crawler.outcomes import Candidate
 from crawler.people import Person, name_key, slip_in_id, without_qualifier
-from crawler.verdicts import judge
-from crawler.verdicts.namesakes import life_years
 from crawler.web.failures import (
     FetchError,
     MissingPageError,

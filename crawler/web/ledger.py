@@ -10,12 +10,21 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from crawler.database import Database, database_path
-from crawler.duplicates import phrases
+from crawler.corpus.database import Database, database_path
+from crawler.corpus.duplicates import phrases
+from crawler.corpus.pages import (
+    Page,
+    StoredPage,
+    html_of,
+    page_in_row,
+    save_page,
+    text_hash,
+    variants,
+)
+from crawler.corpus.people import looked_up
+from crawler.corpus.queries import spellings
 from crawler.errors import UserError
-from crawler.names import spellings
-from crawler.pages import Page, StoredPage, html_of, page_in_row, save_page, text_hash, variants
-from crawler.people import Person, looked_up
+from crawler.people import Person
 from crawler.sources import Link, Origin
 from crawler.web.fetching import Fetched
 

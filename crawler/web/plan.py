@@ -11,8 +11,8 @@ from typing import Any
 
 from crawler.addresses import endpoint, is_loopback
 from crawler.contact import known_contact
+from crawler.corpus.queries import Query, read_names
 from crawler.errors import UserError
-from crawler.names import Query, read_names
 from crawler.outcomes import Outcome
 from crawler.sources import MAX_SOURCES
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from crawler.corpus.pages import Page, known_licence
 from crawler.extraction import as_page
 from crawler.extraction.document import Document, read_document
-from crawler.pages import Page, known_licence
+from crawler.extraction.verdicts import Verdict, judge, judge_part
+from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person
 from crawler.sources import MAX_PARTS, Link, Origin
-from crawler.verdicts import Verdict, judge, judge_part
-from crawler.verdicts.signals import has_biography_meta
 
 
 def article_page(document: Document, person: Person, *, strict: bool) -> Page:

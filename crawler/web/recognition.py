@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from crawler.addresses import article_title
-from crawler.database import Database
-from crawler.importers.identity import born_alike
-from crawler.pages import pages_of
-from crawler.people import Person, add_person, find_person, name_key, people_named, save_person
+from crawler.corpus.database import Database
+from crawler.corpus.identity import born_alike
+from crawler.corpus.pages import pages_of
+from crawler.corpus.people import add_person, find_person, people_named, save_person
+from crawler.people import Person, name_key
 from crawler.web.identity import Identity
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from scrapy import Spider
 from scrapy.exceptions import CloseSpider
 
+from crawler.corpus.queries import Query
 from crawler.errors import UserError
-from crawler.names import Query
 from crawler.outcomes import Outcome, closing_words
 from crawler.web.assignment import assign_urls
 from crawler.web.fetching import Fetcher

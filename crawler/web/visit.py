@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crawler.addresses import endpoint, is_loopback
-from crawler.names import Query
+from crawler.corpus.people import set_attributes
+from crawler.corpus.queries import Query
 from crawler.outcomes import Outcome
-from crawler.people import Person, set_attributes
+from crawler.people import Person
 from crawler.sources import Link, Origin, capped, result_links
 from crawler.web.failures import FetchError, PassingError, UnresolvedError
 from crawler.web.fetching import Fetched, Fetcher

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from crawler.pages import Outline, Page, count_words
+from crawler.corpus.pages import Outline, Page, count_words
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention

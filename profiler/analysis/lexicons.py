@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from crawler.files import extension, read_text
-from crawler.tables import read_table
+from crawler.files.opening import extension, read_text
+from crawler.files.tables import read_table
 from lexicon.markers import Lexicon, default_lexicon
 
 

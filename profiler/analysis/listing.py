@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from crawler.pages import Page
+from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography, CitedMention

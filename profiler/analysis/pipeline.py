@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
-from crawler.pages import Page, pages_of, text_hash
+from crawler.corpus.pages import Page, pages_of, text_hash
 from crawler.people import Person
 from crawler.processes import batches
 from lexicon.markers import Lexicon, default_lexicon

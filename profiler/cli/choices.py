@@ -10,7 +10,7 @@ from crawler.errors import UserError
 from profiler.cli.corpus import Corpus
 
 if TYPE_CHECKING:
-    from crawler.names import Query
+    from crawler.corpus.queries import Query
     from profiler.models.model import Model
 
 STANDARD_INPUT = ["-"]
@@ -69,7 +69,7 @@ def people_asked(
     names: list[str] | None, path: Path | None, everyone: bool
 ) -> "list[Query] | None":
     """The names given and those in a names file, or None for everyone."""
-    from crawler.names import Query, read_names
+    from crawler.corpus.queries import Query, read_names
 
     if not (names or path or everyone):
         raise UserError('Give a name, such as "Ada Lovelace", or --names FILE, or --all.')
@@ -77,7 +77,7 @@ def people_asked(
 
 
 def piped_text(corpus: Corpus) -> str:
-    from crawler.files import MAX_TEXT_CHARACTERS
+    from crawler.files.opening import MAX_TEXT_CHARACTERS
     from profiler.selection import EVERYTHING
 
     if corpus.selection != EVERYTHING:

@@ -13,8 +13,8 @@ from profiler.cli.terminal import print_json, print_table
 from profiler.progress import printable, say, track
 
 if TYPE_CHECKING:
-    from crawler.cleaning import Decision
-    from crawler.names import Query
+    from crawler.corpus.decisions import Decision
+    from crawler.corpus.queries import Query
     from crawler.outcomes import Outcome
     from crawler.web.plan import Plan
 
@@ -62,7 +62,7 @@ def crawl(
     as_json: JsonOption = False,
 ) -> None:
     """Find people's biographies on the web, and store them."""
-    from crawler.names import read_names
+    from crawler.corpus.queries import read_names
     from crawler.outcomes import closing_words
     from crawler.web.plan import Plan, parse_shard
 
@@ -125,9 +125,9 @@ def inspect(
 @app.command()
 def pages(name: NameArgument, db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """List a person's pages, and why each is kept or dropped."""
-    from crawler.cleaning import unfetched, why
-    from crawler.pages import pages_of
-    from crawler.people import get_person
+    from crawler.corpus.decisions import unfetched, why
+    from crawler.corpus.pages import pages_of
+    from crawler.corpus.people import get_person
     from profiler.database import Database
 
     with Database(db) as database:
@@ -170,8 +170,8 @@ def drop(
 @app.command()
 def forget(name: NameArgument, db: DatabaseOption = None) -> None:
     """Remove a person, their pages and all that was derived from them."""
-    from crawler import cleaning
-    from crawler.people import get_person
+    from crawler.corpus import cleaning
+    from crawler.corpus.people import get_person
     from profiler.database import Database
 
     with Database(db) as database:
@@ -181,8 +181,8 @@ def forget(name: NameArgument, db: DatabaseOption = None) -> None:
 
 
 def _decide(db: Path | None, url: str, decision: "Decision | None", name: str | None) -> None:
-    from crawler.cleaning import decide
-    from crawler.people import get_person
+    from crawler.corpus.decisions import decide
+    from crawler.corpus.people import get_person
     from profiler.database import Database
 
     with Database(db) as database:
@@ -192,8 +192,8 @@ def _decide(db: Path | None, url: str, decision: "Decision | None", name: str | 
 
 
 def _carry_out(plan: "Plan", *, choosing: bool) -> "list[Outcome]":
+    from crawler.corpus.queries import Query
     from crawler.crawl import outcomes_of
-    from crawler.names import Query
 
     total = sum(map(plan.includes, plan.queries))
     outcomes = plan.in_order(track(outcomes_of(plan), "Crawling", total))

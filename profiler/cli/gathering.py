@@ -5,9 +5,9 @@ from pathlib import Path
 
 import typer
 
-from crawler.database import database_path
+from crawler.corpus.database import database_path
+from crawler.corpus.queries import Query
 from crawler.errors import UserError
-from crawler.names import Query
 from crawler.people import Person
 from profiler.database import Database
 from profiler.progress import say

@@ -101,7 +101,7 @@ def reextract(
 ) -> None:
     """Extract and judge the stored web pages again, without the network."""
     from crawler import reextraction
-    from crawler.people import all_people, get_person
+    from crawler.corpus.people import all_people, get_person
     from profiler.database import Database
     from profiler.parallel import parallel_map
 

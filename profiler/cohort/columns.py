@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from crawler.corpus.people import set_attributes
+from crawler.corpus.queries import read_names
 from crawler.errors import UserError
-from crawler.names import read_names
-from crawler.people import Person, set_attributes
+from crawler.people import Person
 from profiler.database import Database
 
 

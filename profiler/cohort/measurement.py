@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crawler.errors import UserError
+from crawler.files.tables import column_key, parse_number
 from crawler.people import value_key
-from crawler.tables import column_key, parse_number
 from profiler.cohort.members import Member
 from profiler.metrics import Array, Estimate, correlation, mean_of
 from profiler.profiles.records import Profile

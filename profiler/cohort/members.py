@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from crawler.pages import StoredPage
-from crawler.people import Person, attributes_of
+from crawler.corpus.pages import StoredPage
+from crawler.corpus.people import attributes_of
+from crawler.people import Person
 from lexicon.markers import Lexicon
 from profiler.analysis.biography import Biography, CitedMention
 from profiler.analysis.corrections import corrections_of

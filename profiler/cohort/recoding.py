@@ -6,10 +6,11 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
+from crawler.corpus.pages import pages_of
+from crawler.corpus.people import find_person, get_person
 from crawler.errors import UserError
-from crawler.pages import pages_of
-from crawler.people import Person, as_wikidata_id, find_person, get_person, name_key
-from crawler.tables import Row
+from crawler.files.tables import Row
+from crawler.people import Person, as_wikidata_id, name_key
 from lexicon.markers import Lexicon, default_lexicon
 from lexicon.mentions import ABOUT
 from profiler.analysis.biography import Biography, CitedMention

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.errors import UserError
+from crawler.files.tables import Row, column_key, read_table
 from crawler.people import name_key
-from crawler.tables import Row, column_key, read_table
 from lexicon.mentions import ABOUT
 from profiler.analysis.biography import CitedMention
 from profiler.render.output import write_csv

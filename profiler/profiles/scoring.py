@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from crawler.pages import Page
+from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from profiler.analysis.pipeline import analyse, analyse_pages

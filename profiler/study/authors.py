@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from crawler.errors import UserError
+from crawler.files.tables import Row, column_key
 from crawler.people import as_wikidata_id, name_key
-from crawler.tables import Row, column_key
 from profiler.progress import counted
 from profiler.study.frames import read_rows
 from profiler.study.messages import AUTHOR, Subject, author_key

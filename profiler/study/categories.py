@@ -17,8 +17,8 @@ import numpy as np
 from scipy import sparse
 
 from crawler.errors import UserError
-from crawler.files import extension, read_text
-from crawler.tables import read_table
+from crawler.files.opening import extension, read_text
+from crawler.files.tables import read_table
 from profiler.study.corpus import Corpus
 from profiler.study.features import Features, Kind, relative
 from profiler.study.messages import level_key

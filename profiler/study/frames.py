@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from crawler.errors import UserError
-from crawler.tables import Row, column_key, read_table
+from crawler.files.tables import Row, column_key, read_table
 
 _PLACE = Path("The table in memory")
 

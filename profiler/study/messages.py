@@ -9,12 +9,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crawler.database import Database
+from crawler.corpus.database import Database
+from crawler.corpus.pages import pages_of
+from crawler.corpus.people import all_people
 from crawler.errors import UserError
-from crawler.files import extension, open_bytes
-from crawler.pages import pages_of
-from crawler.people import Person, all_people, name_key
-from crawler.tables import Row
+from crawler.files.opening import extension, open_bytes
+from crawler.files.tables import Row
+from crawler.people import Person, name_key
 from profiler.study.frames import as_cell, read_rows
 
 #: What people call each column. Where a table has several, the first one listed counts.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from crawler.errors import UserError
-from crawler.tables import MISSING, Row, parse_number
+from crawler.files.tables import MISSING, Row, parse_number
 from profiler.study.messages import level_key
 
 Kind = Literal["numeric", "binary", "categorical"]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from crawler.corpus.pages import Page
 from crawler.errors import UserError
-from crawler.pages import Page
+from crawler.files.tables import read_table
 from crawler.people import name_key
-from crawler.tables import read_table
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography
 from profiler.analysis.pipeline import Analyser, analyse_pages

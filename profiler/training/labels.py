@@ -9,8 +9,8 @@ from itertools import combinations
 from pathlib import Path
 
 from crawler.errors import UserError
+from crawler.files.tables import MISSING, Row, read_table
 from crawler.people import as_wikidata_id
-from crawler.tables import MISSING, Row, read_table
 from profiler.traits import SYNONYMS, TRAITS
 
 # For each letter of a code: its trait, the high and the low letter, and its share's column.

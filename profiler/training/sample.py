@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from crawler.corpus.people import AmbiguousNameError, find_person, near_names
 from crawler.errors import UserError
-from crawler.people import AmbiguousNameError, Person, find_person, near_names
+from crawler.people import Person
 from lexicon.names import infer_gender
 from profiler.analysis.biography import MIN_WORDS, Biography
 from profiler.analysis.pipeline import Analyser, analyse

@@ -1,8 +1,8 @@
 import pytest
 
-from crawler.database import Database
-from crawler.pages import pages_of
-from crawler.people import get_person
+from crawler.corpus.database import Database
+from crawler.corpus.pages import pages_of
+from crawler.corpus.people import get_person
 from tests.standin import LOVELACE, Site
 
 

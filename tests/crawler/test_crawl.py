@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from crawler.contact import config_folder
+from crawler.corpus.database import Database
+from crawler.corpus.people import all_people, attributes_of, get_person
 from crawler.crawl import crawl
-from crawler.database import Database
-from crawler.people import all_people, attributes_of, get_person
 from crawler.web.workers import Workers
 from tests.standin import LOVELACE, LOVELACE_RETOLD, Reply, article, external_links, web_page
 

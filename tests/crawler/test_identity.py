@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from crawler.corpus.database import Database
+from crawler.corpus.pages import Page, save_page
+from crawler.corpus.people import all_people, find_person, save_person
+from crawler.corpus.queries import Query
 from crawler.crawl import crawl
-from crawler.database import Database
-from crawler.names import Query
-from crawler.pages import Page, save_page
-from crawler.people import Person, all_people, find_person, save_person
+from crawler.people import Person
 from profiler.cli import crawling, questions
 from tests.standin import LOVELACE, Reply, article, disambiguation, entity, redirect, web_page
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from crawler.pages import Page, save_page
-from crawler.people import Person, add_person, set_attributes
+from crawler.corpus.pages import Page, save_page
+from crawler.corpus.people import add_person, set_attributes
+from crawler.people import Person
 from profiler.database import Database
 from tests.crawler.import_formats import contents, select
 

@@ -1,9 +1,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from crawler.database import Database
-from crawler.pages import pages_of, save_page
-from crawler.people import get_person
+from crawler.corpus.database import Database
+from crawler.corpus.pages import pages_of, save_page
+from crawler.corpus.people import get_person
 from tests.standin import LOVELACE_RETOLD, web_page
 
 NOTE = web_page("Notes", ["The garden was quiet, and the roses were out by the gate. " * 4])

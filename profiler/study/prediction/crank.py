@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crawler.errors import UserError
-from crawler.tables import MISSING, Row
+from crawler.files.tables import MISSING, Row
 from profiler.study.frames import read_rows
 from profiler.study.messages import AUTHOR, author_key, level_key
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from crawler.errors import UserError
+from crawler.files.tables import column_key
 from crawler.processes import batches
-from crawler.tables import column_key
 from profiler.audit import Audit, audit_classes, audit_numbers
 from profiler.metrics import Array
 from profiler.model_file import load_model, save_model

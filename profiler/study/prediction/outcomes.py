@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crawler.errors import UserError
-from crawler.tables import column_key
+from crawler.files.tables import column_key
 from profiler.metrics import Array
 from profiler.progress import counted
 from profiler.study.authors import Authors

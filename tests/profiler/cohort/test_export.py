@@ -4,8 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from crawler.pages import Page, save_page
-from crawler.people import all_people
+from crawler.corpus.pages import Page, save_page
+from crawler.corpus.people import all_people
 from profiler import Database
 from tests.corpora import life, placeholder
 

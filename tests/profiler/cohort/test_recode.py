@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from crawler.pages import Page, save_page
-from crawler.people import get_person
+from crawler.corpus.pages import Page, save_page
+from crawler.corpus.people import get_person
 from profiler import Database
 from profiler.analysis import finders
 from profiler.cohort.kappa import cohens_kappa

@@ -153,7 +153,7 @@ def test_the_wrong_kind_of_text_gets_no_verdict(cli, text, reason):
 
 @pytest.mark.parametrize("part", [slice(None), slice(1500), slice(8000, 11_000)])
 def test_a_training_text_is_recognised_under_another_name(shared, scored, part):
-    from crawler.tables import read_table
+    from crawler.files.tables import read_table
 
     row = next(
         row

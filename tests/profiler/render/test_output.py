@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.errors import UserError
-from crawler.tables import read_table
+from crawler.files.tables import read_table
 from profiler.render.output import write_csv, write_text
 
 

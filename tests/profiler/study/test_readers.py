@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from crawler.corpus.pages import Page, save_page
+from crawler.corpus.people import save_person
 from crawler.errors import UserError
-from crawler.pages import Page, save_page
-from crawler.people import Person, save_person
+from crawler.people import Person
 from profiler.database import Database
 from profiler.study.authors import read_authors
 from profiler.study.categories import read_lexicon

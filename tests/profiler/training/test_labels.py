@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.errors import UserError
-from crawler.tables import Row
+from crawler.files.tables import Row
 from profiler.training.labels import labels_of, read_labels
 
 

@@ -1,0 +1,1 @@
+"""The corpus: people and their pages, in one SQLite file."""

@@ -1,0 +1,157 @@
+"""Split a text file into records, as delimited cells or JSON objects, each with its line."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from crawler.errors import UserError
+from crawler.files.opening import MAX_TEXT_CHARACTERS
+
+#: Cells in a row, or values in a JSON object. Each takes far more memory than its comma does.
+MAX_VALUES = 2_000_000
+
+_HEAD_CHARACTERS = 1_000_000
+_REMARKS = ("#", "//", "```")
+_JSON_START = re.compile(r'\[?\s*\{\s*["}]|\[\s*\]')
+_HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_BETWEEN = re.compile(r"[\s,]*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Lines:
+    """A file's lines, of which the first few can be looked at before all are read."""
+
+    def __init__(self, path: Path, stream: IO[str], head_lines: int) -> None:
+        self._path, self._stream = path, stream
+        self.head: list[str] = []
+        length = 0
+        while len(self.head) < head_lines and length < _HEAD_CHARACTERS and (line := self._next()):
+            self.head.append(line)
+            length += len(line)
+
+    def are_json(self) -> bool:
+        return bool(_JSON_START.match(self._opening()))
+
+    def cells(self, separator: str) -> Iterator[tuple[int, list[str]]]:
+        taken = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal taken
+            # A quoted cell may run over lines, so it is the row that has the limit.
+            marks = 0
+            for text in chain(self.head, iter(self._next, "")):
+                marks = (marks if taken else 0) + text.count(separator)
+                taken += len(text)
+                if taken > MAX_TEXT_CHARACTERS or marks > MAX_VALUES:
+                    raise self._too_long(line)
+                yield text
+
+        csv.field_size_limit(MAX_TEXT_CHARACTERS)
+        reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line, taken = reader.line_num + 1, 0
+        except csv.Error as error:
+            raise UserError(
+                f"{self._path} line {line}: a quotation mark is out of place ({error}). "
+                'Inside a quoted cell, write it twice: "".'
+            ) from None
+
+    def objects(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """The objects of JSON Lines, which are streamed, or of one JSON array."""
+        lines = enumerate(chain(self.head, iter(self._next, "")), 1)
+        for line, text in lines:
+            if not (bare := text.strip()) or bare.startswith(_REMARKS):
+                continue
+            if bare[0] == "[" or bare == "{":
+                yield from self._document(line, text, lines)
+            else:
+                self._check_values(line, bare)
+                record, end = self._decode(bare, 0, line)
+                if bare[end:] not in ("", ","):
+                    raise self._not_json(line)
+                yield line, record
+
+    def _document(
+        self, line: int, first: str, lines: Iterator[tuple[int, str]]
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        """JSON whose objects may run over lines, and so must be held whole."""
+        parts, length = [first], len(first)
+        for _, part in lines:
+            parts.append("\n" if part.startswith("```") else part)
+            if (length := length + len(part)) > MAX_TEXT_CHARACTERS:
+                raise UserError(
+                    f"{self._path} is JSON of over {MAX_TEXT_CHARACTERS:,} characters. "
+                    "Save it as JSON Lines, with one object a line."
+                )
+        text = "".join(parts).strip()
+        self._check_values(line, text)
+        if text[0] == "[" and text[-1] != "]":
+            raise self._not_json(line + text.count("\n"))
+        text = text[1:-1] if text[0] == "[" else text
+        counted = end = 0
+        while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
+            line += text.count("\n", counted, counted := gap.end())
+            record, end = self._decode(text, counted, line)
+            yield line, record
+
+    def _decode(self, text: str, start: int, line: int) -> tuple[dict[str, str], int]:
+        try:
+            record, end = _DECODER.raw_decode(text, start)
+            cells = {
+                key: (value if type(value) is str else as_text(value)).strip()
+                for key, value in record.items()
+            }
+        except (ValueError, RecursionError, AttributeError):
+            raise self._not_json(line) from None
+        if _HALF_PAIR.search(text, start, end):
+            cells = {_storable(key): _storable(value) for key, value in cells.items()}
+        return cells, end
+
+    def _check_values(self, line: int, text: str) -> None:
+        if len(text) > MAX_VALUES and _STRING.sub("", text).count(",") > MAX_VALUES:
+            raise self._too_long(line)
+
+    def _opening(self) -> str:
+        return "".join(line[:100] for line in self.head if not line.startswith(_REMARKS)).lstrip()
+
+    def _next(self) -> str:
+        line = self._stream.readline(MAX_TEXT_CHARACTERS + 1)
+        if len(line) > MAX_TEXT_CHARACTERS:
+            raise UserError(f"{self._path} has a line of over {MAX_TEXT_CHARACTERS:,} characters.")
+        return line
+
+    def _too_long(self, line: int) -> UserError:
+        return UserError(
+            f"{self._path} line {line} starts a row of over {MAX_TEXT_CHARACTERS:,} characters or "
+            f"{MAX_VALUES:,} values. Look for a quotation mark that is not closed, or split it."
+        )
+
+    def _not_json(self, line: int) -> UserError:
+        return UserError(
+            f"{self._path} line {line} is not a JSON object. JSON Lines has one a line."
+        )
+
+
+def as_text(value: object) -> str:
+    """A workbook's or JSON's value as the cell that it would be in a text file."""
+    match value:
+        case None:
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case list() | dict():
+            return json.dumps(value)
+    return str(value)
+
+
+def _storable(text: str) -> str:
+    # JSON can spell half a surrogate pair, which SQLite and terminals refuse.
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,74 @@
+"""Read a table with a text in each row."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+from crawler.corpus.pages import Page, known_licence, text_hash
+from crawler.corpus.queries import ID_COLUMNS, MAX_NAME_CHARACTERS, NAME_COLUMNS
+from crawler.errors import UserError
+from crawler.files.dates import iso_date
+from crawler.files.opening import file_name
+from crawler.files.tables import MISSING, Row, read_table
+from crawler.importers.texts import Text, vouched_for
+from crawler.people import Person, as_wikidata_id, name_key
+
+MAX_ATTRIBUTE_CHARACTERS = 200
+
+_TEXT = ("text", "biography", "bio")
+_PAGE_COLUMNS = {"url", "date", "title", "source", "revision", "licence", "license"}
+_WEB_ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
+_ABSOLUTE_PATH = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
+
+
+def read_rows(path: Path, name: str | None) -> Iterator[Text]:
+    """`name` is the person for rows that name nobody."""
+    for row in read_table(path, [_TEXT] if name else [NAME_COLUMNS, _TEXT]):
+        attributes = {
+            column: value
+            for column, value in row.cells.items()
+            if column not in {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *_PAGE_COLUMNS}
+            and 0 < len(value) <= MAX_ATTRIBUTE_CHARACTERS
+        }
+        yield Text(_person(row, name), vouched_for(_page(row)), row.place, attributes)
+
+
+def _person(row: Row, default: str | None) -> Person:
+    name = next(filter(None, (row[column] for column in NAME_COLUMNS)), default or "")
+    if not name_key(name[:MAX_NAME_CHARACTERS]):
+        raise UserError(f"{row.place} has no name. Add one, or give --name.")
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise UserError(f'{row.place}: "{name[:40]}…" is too long for a name. Check the columns.')
+    # An `id` that is not Wikidata's is the table's own row number.
+    ids = (as_wikidata_id(row[column].rpartition("/")[2]) for column in reversed(ID_COLUMNS))
+    return Person(name, next(filter(None, ids), None))
+
+
+def _page(row: Row) -> Page:
+    text = _joined(row["text"]).replace("\r\n", "\n").replace("\0", "")
+    given = {column: row[column] for column in _PAGE_COLUMNS if row[column].lower() not in MISSING}
+    for column in given.keys() & {"url", "source"}:
+        if _ABSOLUTE_PATH.match(given[column]):
+            given[column] = PureWindowsPath(given[column]).name
+    url = given.get("url") or f"{file_name(row.path)}#{text_hash(text)[:8]}"
+    address = _WEB_ADDRESS.match(url)
+    site = address[1].lower().removeprefix("www.") if address else ""
+    return Page(
+        url,
+        text,
+        given.get("source") or site or file_name(row.path),
+        given.get("title", ""),
+        dated=iso_date(given["date"], row.place) if "date" in given else None,
+        revision=given.get("revision"),
+        licence=given.get("licence") or given.get("license") or known_licence(site),
+    )
+
+
+def _joined(cell: str) -> str:
+    """JSON may hold a text as the list of its paragraphs."""
+    if cell.startswith('["'):
+        with suppress(ValueError, TypeError, RecursionError):
+            return "\n\n".join(json.loads(cell)).encode(errors="replace").decode()
+    return cell
