@@ -16,18 +16,18 @@ from sklearn.linear_model import RidgeClassifierCV
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks.predicting import CORPORA, PEER
-from profiler.metrics import correlation
-from profiler.study.authors import read_authors
-from profiler.study.messages import read_messages
-from profiler.study.prediction.char_cnn import BATCH, CharCnn
+from profiler.stats.intervals import correlation
+from profiler.stats.ridge import PENALTIES
+from profiler.study.corpus.authors import read_authors
+from profiler.study.corpus.messages import read_messages
 from profiler.study.prediction.fitting import FOLDS, fit
+from profiler.study.prediction.fitting import splits as fold_masks
 from profiler.study.prediction.learner import Learner
+from profiler.study.prediction.methods.char_cnn import BATCH, CharCnn
+from profiler.study.prediction.methods.ridge import PairwiseRidge
 from profiler.study.prediction.outcomes import as_outcome
-from profiler.study.prediction.ridge import PairwiseRidge
 from profiler.study.prediction.roster import Roster
 from profiler.study.prediction.scores import score
-from profiler.study.prediction.solver import PENALTIES
-from profiler.study.prediction.validation import splits as fold_masks
 
 
 def methods() -> None:
@@ -119,7 +119,7 @@ def network() -> None:
 
 def depth() -> None:
     """What an epoch of the paper's full network would cost, from one step after the first."""
-    from profiler.study.prediction.network import descend, initial
+    from profiler.study.prediction.methods._network import descend, initial
 
     times = []
 

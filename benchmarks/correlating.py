@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.harness import PROFILER, SHARED, Comparison, Timing, time_call, time_command
 from crawler.files.tables import read_table
 from profiler.render.output import write_csv
-from profiler.study.messages import read_messages
+from profiler.study.corpus.messages import read_messages
 
 BLOGS = SHARED / "blogs"
 MODEL = ["--outcome", "age", "--control", "gender"]

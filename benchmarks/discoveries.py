@@ -6,13 +6,13 @@ import numpy as np
 
 from benchmarks.harness import SHARED
 from crawler.files.tables import read_table
-from profiler.study.authors import read_authors
-from profiler.study.corpus import Corpus, read_corpus
-from profiler.study.design import design
-from profiler.study.differential import correlate, examine, regress
-from profiler.study.features import ngram_features
-from profiler.study.settings import Settings
-from profiler.study.variables import Variable
+from profiler.study.corpus.authors import read_authors
+from profiler.study.corpus.encoding import Corpus, read_corpus
+from profiler.study.corpus.variables import Variable
+from profiler.study.correlation.design import design
+from profiler.study.correlation.differential import correlate, examine, regress
+from profiler.study.correlation.features import ngram_features
+from profiler.study.correlation.settings import Settings
 
 BLOGS = SHARED / "blogs"
 SHUFFLES = 200

@@ -22,8 +22,8 @@ for _module in [
     "importing",
     "models",
     "cohorts",
-    "exploring",
-    "predicting",
+    "correlations",
+    "predictions",
 ]:
     importlib.import_module(f"profiler.cli.{_module}")
 

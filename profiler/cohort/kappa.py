@@ -7,7 +7,7 @@ import numpy as np
 
 from lexicon.mentions import ABOUT
 from profiler.analysis.biography import SIGNS
-from profiler.metrics import Array, Estimate, bootstrap, proportion
+from profiler.stats.intervals import Array, Estimate, bootstrap, proportion
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from crawler.errors import UserError
 from crawler.files.tables import column_key, parse_number
 from crawler.people import value_key
 from profiler.cohort.members import Member
-from profiler.metrics import Array, Estimate, correlation, mean_of
 from profiler.profiles.records import Profile
+from profiler.stats.intervals import Array, Estimate, correlation, mean_of
 from profiler.training.agreement import Agreement, agreements
 
 #: The usual floor for research on groups (Nunnally 1978).

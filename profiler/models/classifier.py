@@ -11,9 +11,9 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.base import BaseEstimator, ClassifierMixin
 from threadpoolctl import ThreadpoolController
 
-from profiler.metrics import Array
 from profiler.models.features import Features
 from profiler.models.scorers import Scorer, probability
+from profiler.stats.intervals import Array
 from profiler.traits import TRAITS
 
 

@@ -13,8 +13,8 @@ import lexicon.markers
 from lexicon.markers import Marker
 from lexicon.mentions import Mention
 from profiler.analysis.biography import MIN_WORDS, SIGNS, Biography, Sentence
-from profiler.metrics import Array
 from profiler.models.vocabulary import is_identity_word
+from profiler.stats.intervals import Array
 from profiler.traits import TRAITS
 
 # Only words in lower case: names, nationalities, religions and type codes all have capitals.

@@ -13,12 +13,12 @@ from crawler.errors import UserError
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.pipeline import Analyser
-from profiler.metrics import Array
 from profiler.model_file import load_model, save_model
 from profiler.models.features import Features
 from profiler.models.roster import Roster
 from profiler.models.scorers import SCORERS, Scorer
 from profiler.models.vocabulary import DATA, numbered
+from profiler.stats.intervals import Array
 
 DEFAULT_METHOD = "full"
 

@@ -2,8 +2,8 @@
 
 import math
 
-from profiler.metrics import Z95, Array, Estimate
 from profiler.models.features import Features
+from profiler.stats.intervals import Z95, Array, Estimate
 from profiler.traits import TRAITS
 
 #: Everyone starts with this many imagined descriptions that load on nothing.

@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg, sparse
 
-from profiler.metrics import Array
 from profiler.models.vocabulary import Vocabulary
+from profiler.stats.intervals import Array
 
 # The prior variance of the vectors together, and of each cue, where all single words have 1.
 _VECTOR_VARIANCE = 0.2

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from crawler.people import Person, name_key
-from profiler.metrics import Array
 from profiler.models.features import Features
+from profiler.stats.intervals import Array
 
 # Each person leaves hashes of sentences that nobody else has: their opening ones, and an even
 # sample of the others, so that an excerpt is recognised too.

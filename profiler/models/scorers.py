@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiler.metrics import Array
 from profiler.models.features import Features
 from profiler.models.reading import shrunken_loadings
+from profiler.stats.intervals import Array
 from profiler.traits import TRAITS
 
 # A text with this many terms, about 1,000 words, is midway between short and long.

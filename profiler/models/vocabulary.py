@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from profiler.metrics import Array
+from profiler.stats.intervals import Array
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from profiler.metrics import Array
 from profiler.models.features import Features
 from profiler.models.scorers import Scorer
+from profiler.stats.intervals import Array
 
 _REPLICATES = 16
 # A Hadamard matrix: any two columns agree in just half of the rows.

@@ -8,7 +8,6 @@ import numpy as np
 from lexicon.markers import Lexicon
 from profiler.analysis.biography import Biography
 from profiler.analysis.screening import NOT_ENGLISH, screened
-from profiler.metrics import Z95
 from profiler.models.features import Description, Features, features_by_source, features_of
 from profiler.models.model import Model
 from profiler.models.reading import reading
@@ -16,6 +15,7 @@ from profiler.models.scorers import MarkerScorer, Scorer, probability
 from profiler.profiles import reasons
 from profiler.profiles.precision import half_scores, split_halves, standard_errors
 from profiler.profiles.records import Profile, TraitScore
+from profiler.stats.intervals import Z95
 
 
 def profile_of(model: Model, biography: Biography) -> Profile:

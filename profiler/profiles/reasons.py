@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from profiler.analysis.biography import Biography, label_at
-from profiler.metrics import Array
 from profiler.models.features import Features
 from profiler.profiles.records import Evidence, Passage
+from profiler.stats.intervals import Array
 from profiler.traits import TRAITS
 
 _WORDS_EACH_WAY = 8

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from profiler.analysis.biography import CitedMention
-from profiler.metrics import Estimate
+from profiler.stats.intervals import Estimate
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from profiler.metrics import Array, Estimate, correlation, mean_of
 from profiler.models.scorers import probability
+from profiler.stats.intervals import Array, Estimate, correlation, mean_of
 
 _FEWEST_PEOPLE = 4
 _MOST_PAIRS = 10

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiler.audit import Audit, audit_classes
-from profiler.evaluation.calibration import calibration
-from profiler.metrics import Array, Estimate
 from profiler.models.classifier import deal_folds
 from profiler.models.reading import shrunken_loadings
 from profiler.models.scorers import Scorer
+from profiler.stats.audit import Audit, audit_classes
+from profiler.stats.calibration import calibration
+from profiler.stats.intervals import Array, Estimate
 from profiler.training.measures import ByTrait, Measures
 from profiler.training.protocols import Predictions, held_out_scorers
 from profiler.training.sample import Sample

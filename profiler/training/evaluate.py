@@ -17,15 +17,15 @@ from crawler.people import name_key
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography
 from profiler.analysis.pipeline import Analyser, analyse_pages
-from profiler.audit import Audit
 from profiler.database import Database
-from profiler.evaluation.calibration import Calibration, calibration
-from profiler.metrics import Array
 from profiler.models.features import Features, features_by_source, features_of
 from profiler.models.model import DEFAULT_METHOD, Model, checked_method
 from profiler.models.scorers import Scorer
 from profiler.models.vocabulary import vocabulary
 from profiler.selection import EVERYTHING, Selection
+from profiler.stats.audit import Audit
+from profiler.stats.calibration import Calibration, calibration
+from profiler.stats.intervals import Array
 from profiler.training import diagnostics
 from profiler.training.agreement import Agreement, agreements
 from profiler.training.baselines import all_words, baseline_scores

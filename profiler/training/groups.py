@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from profiler.metrics import Array, correlation, proportion
+from profiler.stats.intervals import Array, correlation, proportion
 from profiler.training.measures import ByTrait
 from profiler.training.protocols import Predictions
 from profiler.training.sample import Sample

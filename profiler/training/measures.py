@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from profiler.metrics import RESAMPLES, Array, Estimate, percentile_interval, resamples
+from profiler.stats.intervals import RESAMPLES, Array, Estimate, percentile_interval, resamples
 from profiler.training.protocols import Predictions
 from profiler.training.sample import Sample
 

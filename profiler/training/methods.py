@@ -6,7 +6,6 @@ from itertools import compress
 
 from sklearn.base import clone
 
-from profiler.metrics import Array
 from profiler.models.classifier import Targets, TraitClassifier
 from profiler.models.features import Features
 from profiler.models.full_method import FullClassifier
@@ -14,6 +13,7 @@ from profiler.models.marker_methods import DescribedClassifier, PaperClassifier
 from profiler.models.scorers import Scorer
 from profiler.parallel import parallel_map
 from profiler.progress import track
+from profiler.stats.intervals import Array
 from profiler.training.sample import Sample
 
 CLASSIFIERS: dict[str, type[TraitClassifier]] = {

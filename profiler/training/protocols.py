@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiler.metrics import Array
 from profiler.models.classifier import deal_folds
 from profiler.models.features import Features
 from profiler.models.scorers import Scorer, probability
+from profiler.stats.intervals import Array
 from profiler.training.methods import fit_each
 from profiler.training.sample import Sample
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from profiler.metrics import Estimate
 from profiler.render.figures import HIGH, LOW, MUTED, drawing, embed
 from profiler.render.output import write_text
 from profiler.render.page import render
+from profiler.stats.intervals import Estimate
 from profiler.training.diagnostics import Slice
 from profiler.training.evaluate import Evaluation
 from profiler.training.tables import GROUPINGS, introduction, sections

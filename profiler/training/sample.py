@@ -15,12 +15,12 @@ from lexicon.names import infer_gender
 from profiler.analysis.biography import MIN_WORDS, Biography
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.database import Database
-from profiler.metrics import Array
 from profiler.models.features import Features, features_of
 from profiler.models.roster import repeated_texts
 from profiler.models.vocabulary import vocabulary
 from profiler.progress import counted, say
 from profiler.selection import EVERYTHING, Selection
+from profiler.stats.intervals import Array
 from profiler.training.labels import Label, read_labels
 from profiler.traits import TRAITS
 

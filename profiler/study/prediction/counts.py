@@ -1,5 +1,8 @@
 """Count features batch by batch, on all cores, so that the text is never in memory at once."""
 
+import re
+import unicodedata
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,9 +14,9 @@ import numpy as np
 from scipy import sparse
 
 from crawler.processes import batches
-from profiler.metrics import Array
 from profiler.parallel import parallel_map
-from profiler.study.corpus import BATCH_CHARACTERS, numbering
+from profiler.stats.intervals import Array
+from profiler.study.corpus.encoding import BATCH_CHARACTERS, BREAK, encode, numbering
 from profiler.study.prediction.learner import Pairs
 
 
@@ -130,3 +133,108 @@ def _merge(
     # Sums must run in one order, however the batches fell.
     matrix = matrix.tocsc().tocsr()
     return Block(matrix, [words[column] for column in kept] if words else kept)
+
+
+LONGEST_CHARACTER_GRAM = 4
+
+_HASH_BITS = 23
+_GOLDEN = np.uint32(2654435761)
+_LINK = re.compile(r"https?://\S+")
+
+
+def count_words(authors: list[list[str]]) -> dict[str, Block]:
+    return {"words": _words(*_tokens(authors))}
+
+
+def count_ngrams_of_all_kinds(authors: list[list[str]]) -> dict[str, Block]:
+    lexicon, tokens = _tokens(authors)
+    hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in lexicon], np.uint32)
+    return {
+        "words": _words(lexicon, tokens),
+        "pairs": Block(rows_of((_pairs(own, hashes) for own in tokens), 2**_HASH_BITS)),
+        "characters": Block(rows_of(map(_character_grams, authors), 2**_HASH_BITS)),
+    }
+
+
+def code_points(text: str) -> Array:
+    """The characters as they were typed, less the random letters of links."""
+    text = _LINK.sub("http", unicodedata.normalize("NFC", text).replace("\r\n", "\n"))
+    return np.frombuffer(text.encode("utf-32-le", errors="replace"), "<u4")
+
+
+def _tokens(authors: list[list[str]]) -> tuple[list[str], list[Array]]:
+    """The lexicon, and each author's positions in it."""
+    lexicon, tokens = encode([text for texts in authors for text in texts])
+    ends = np.flatnonzero(tokens == BREAK)[np.cumsum([len(texts) for texts in authors]) - 1]
+    return lexicon, np.split(tokens, ends[:-1] + 1)
+
+
+def _words(lexicon: list[str], tokens: list[Array]) -> Block:
+    return Block(rows_of((own[own != BREAK] for own in tokens), len(lexicon)), lexicon)
+
+
+def _pairs(tokens: Array, hashes: Array) -> Array:
+    whole = np.flatnonzero((tokens[:-1] != BREAK) & (tokens[1:] != BREAK))
+    return _column(_mix(hashes[tokens[whole]]) + hashes[tokens[whole + 1]])
+
+
+def _character_grams(texts: list[str]) -> Array:
+    # With a gap this long around it, a message gives the same n-grams whatever its neighbours.
+    gap = "\n" * (LONGEST_CHARACTER_GRAM - 1)
+    codes = code_points(gap.join(["", *texts, ""]))
+    state = np.ones(len(codes) - len(gap), np.uint32)
+    grams = []
+    for offset in range(LONGEST_CHARACTER_GRAM):
+        state = _mix(state) + codes[offset : offset + len(state)]
+        grams.append(_column(state))
+    return np.concatenate(grams)
+
+
+def _mix(hashes: Array) -> Array:
+    spread: Array = hashes * _GOLDEN
+    spread ^= spread >> 15
+    return spread
+
+
+def _column(hashes: Array) -> Array:
+    return (_mix(hashes) * _GOLDEN) >> (32 - _HASH_BITS)
+
+
+@dataclass(eq=False)
+class TfIdf:
+    """Sublinear tf-idf in unit rows, over the most common features within limits on their users.
+
+    With `gentle`, square roots damp both the counts and the idf.
+    """
+
+    size: int = 40_000
+    min_users: int = 10
+    max_share: float = 0.6
+    gentle: bool = False
+
+    def fit_transform(self, X: Block) -> sparse.csr_array:
+        return self._weigh(X.matrix[:, self._choose(X)])
+
+    def transform(self, X: Block) -> sparse.csr_array:
+        return self._weigh(X.select(self.keys_))
+
+    def _choose(self, X: Block) -> Array:
+        authors, users = X.matrix.shape[0], X.users
+        columns = np.flatnonzero((users >= self.min_users) & (users <= self.max_share * authors))
+        if len(columns) > self.size:
+            uses = X.matrix.sum(axis=0)[columns]
+            columns = np.sort(columns[np.argsort(-uses, kind="stable")[: self.size]])
+        self.keys_ = [X.keys[column] for column in columns.tolist()]
+        self.idf_ = (1 + np.log((1 + authors) / (1 + users[columns]))).astype(np.float32)
+        return columns
+
+    def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
+        idf = self.idf_[counts.indices]
+        if self.gentle:
+            counts.data = np.sqrt(counts.data * idf)
+        else:
+            counts.data = (1 + np.log(counts.data)) * idf
+        sizes = np.diff(counts.indptr)
+        squares = np.add.reduceat(counts.data**2, counts.indptr[:-1][sizes > 0])
+        counts.data /= np.repeat(np.sqrt(squares), sizes[sizes > 0])
+        return counts

@@ -8,8 +8,8 @@ from typing import Any
 
 from crawler.errors import UserError
 from crawler.files.tables import MISSING, Row
-from profiler.study.frames import read_rows
-from profiler.study.messages import AUTHOR, author_key, level_key
+from profiler.study.corpus.frames import read_rows
+from profiler.study.corpus.messages import AUTHOR, author_key, level_key
 
 PAN_TRAITS = ("gender", "fame", "occupation", "birthyear")
 BIRTH_YEAR = ("birthyear", "birth_year")

@@ -7,8 +7,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from profiler.study.prediction.counts import Block
-from profiler.study.prediction.features import count_words
+from profiler.study.prediction.counts import Block, count_words
 
 #: The language of a message that has no words.
 UNDETERMINED = "und"

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from profiler.metrics import Array
+from profiler.stats.intervals import Array
 
 TOP_WORDS = 55
 

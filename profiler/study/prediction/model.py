@@ -13,22 +13,21 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.files.tables import column_key
 from crawler.processes import batches
-from profiler.audit import Audit, audit_classes, audit_numbers
-from profiler.metrics import Array
 from profiler.model_file import load_model, save_model
 from profiler.parallel import parallel_map
 from profiler.progress import counted, track
 from profiler.render.output import write_csv, write_text
-from profiler.study.authors import AuthorSource, read_authors
-from profiler.study.messages import MessageSource
+from profiler.stats.audit import Audit, audit_classes, audit_numbers
+from profiler.stats.intervals import Array
+from profiler.study.corpus.authors import AuthorSource, read_authors
+from profiler.study.corpus.messages import MessageSource
 from profiler.study.prediction.learner import Learner, restore, state_of
 from profiler.study.prediction.outcomes import Outcome, group_names
-from profiler.study.prediction.roster import Roster
-from profiler.study.prediction.spool import feeds
+from profiler.study.prediction.roster import Roster, feeds
 
 #: Each method's module and estimator.
 METHODS = {
-    "auto": ("blend", "Blend"),
+    "auto": ("auto", "Blend"),
     "ridge": ("ridge", "PairwiseRidge"),
     "word-distance": ("word_distance", "WordDistance"),
     "char-cnn": ("char_cnn", "CharCnn"),
@@ -174,7 +173,7 @@ def is_pan_file(path: Path) -> bool:
 
 def learner_of(method: str) -> type[Learner]:
     module, name = METHODS[method]
-    kind: type[Learner] = getattr(importlib.import_module(f"{__package__}.{module}"), name)
+    kind: type[Learner] = getattr(importlib.import_module(f"{__package__}.methods.{module}"), name)
     return kind
 
 

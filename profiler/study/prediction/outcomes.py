@@ -7,12 +7,12 @@ import numpy as np
 
 from crawler.errors import UserError
 from crawler.files.tables import column_key
-from profiler.metrics import Array
 from profiler.progress import counted
-from profiler.study.authors import Authors
-from profiler.study.frames import read_rows
+from profiler.stats.intervals import Array
+from profiler.study.corpus.authors import Authors
+from profiler.study.corpus.frames import read_rows
+from profiler.study.corpus.variables import Variable, parse_variable
 from profiler.study.prediction.crank import BIRTH_YEAR
-from profiler.study.variables import Variable, parse_variable
 
 MIN_AUTHORS = 10
 MAX_CLASSES = 50

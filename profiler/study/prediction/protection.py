@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from profiler.metrics import Array
-from profiler.study.prediction.solver import Solution, residuals, with_intercept
+from profiler.stats.intervals import Array
+from profiler.stats.ridge import Solution, residuals, with_intercept
 
 # Where the text recovers less of the attribute than about this, little is subtracted.
 _FAINT = 0.03

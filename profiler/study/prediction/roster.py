@@ -1,15 +1,21 @@
 """Note who wrote the messages as they stream past."""
 
-from collections import Counter
+import json
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import groupby
+from operator import itemgetter
+from tempfile import TemporaryFile
 
 import numpy as np
 
 from crawler.errors import UserError
-from profiler.metrics import Array
 from profiler.progress import track
-from profiler.study.messages import Message, MessageSource, read_messages
+from profiler.stats.intervals import Array
+from profiler.study.corpus.messages import Message, MessageSource, read_messages
+from profiler.study.prediction.learner import Pairs
 
 
 class Roster:
@@ -45,3 +51,18 @@ class Roster:
     def fingerprints(self) -> Array:
         """A hash of each author's messages in any order, from which no text can be recovered."""
         return np.array([total % 2**64 for total in self._digests.values()], np.uint64)
+
+
+def feeds(messages: Pairs) -> Iterator[list[str]]:
+    """Each author's texts. Authors keep the order of their first messages."""
+    places: dict[str, array[int]] = defaultdict(lambda: array("q"))
+    with TemporaryFile() as spool:
+        for author, run in groupby(messages, itemgetter(0)):
+            places[author].append(spool.tell())
+            spool.write(json.dumps([text for _, text in run]).encode() + b"\n")
+        for own in places.values():
+            texts = []
+            for place in own:
+                spool.seek(place)
+                texts += json.loads(spool.readline())
+            yield texts

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiler.audit import confusion
-from profiler.metrics import Array, Estimate, percentile_interval, proportion, resamples
+from profiler.stats.audit import confusion
+from profiler.stats.intervals import Array, Estimate, percentile_interval, proportion, resamples
 from profiler.study.prediction.crank import pan_f1
 from profiler.study.prediction.outcomes import Outcome
 

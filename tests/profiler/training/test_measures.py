@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
-from profiler.evaluation.calibration import calibration
 from profiler.models.classifier import deal_folds
+from profiler.stats.calibration import calibration
 from profiler.training.labels import Label
 from profiler.training.measures import Measures
 from profiler.training.protocols import Predictions

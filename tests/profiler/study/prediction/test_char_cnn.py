@@ -3,8 +3,8 @@ import sys
 import numpy as np
 import pytest
 
-from profiler.study.prediction.char_cnn import chunked
 from profiler.study.prediction.fitting import fit
+from profiler.study.prediction.methods.char_cnn import chunked
 from profiler.study.prediction.model import AuthorModel
 
 
@@ -17,7 +17,7 @@ def test_chunks_have_the_papers_sizes_and_one_owner():
 @pytest.mark.parametrize("depth", [9, 17, 29, 49])
 def test_the_depth_counts_the_convolutions(depth):
     pytest.importorskip("optax")
-    from profiler.study.prediction.network import initial
+    from profiler.study.prediction.methods._network import initial
 
     stages = initial(depth, 2, 0, 1)["stages"]
     assert 1 + sum(len(block) for stage in stages for block in stage) == depth
@@ -44,8 +44,8 @@ def test_a_small_network_learns_spelling_and_survives_its_file():
 
 
 def test_without_jax_the_error_names_the_extra(cli, planted, monkeypatch):
-    monkeypatch.setitem(sys.modules, "profiler.study.prediction.network", None)
-    monkeypatch.delattr("profiler.study.prediction.network", raising=False)
+    monkeypatch.setitem(sys.modules, "profiler.study.prediction.methods._network", None)
+    monkeypatch.delattr("profiler.study.prediction.methods._network", raising=False)
     files = planted(12).write()
     result = cli("study", "fit", *files, "--outcome=pet", "--method=char-cnn", "--out=m.json")
     assert "`cnn` extra" in result.err

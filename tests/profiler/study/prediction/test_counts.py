@@ -4,10 +4,9 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from profiler.study.corpus.tokens import tokenize
 from profiler.study.prediction import counts
-from profiler.study.prediction.counts import count_features
-from profiler.study.prediction.features import count_ngrams_of_all_kinds, count_words
-from profiler.study.tokens import tokenize
+from profiler.study.prediction.counts import count_features, count_ngrams_of_all_kinds, count_words
 
 MESSAGES = st.lists(
     st.tuples(st.sampled_from("abc"), st.text("ab É😀.!\n", max_size=12)), min_size=1, max_size=8

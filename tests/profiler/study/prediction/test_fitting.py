@@ -7,9 +7,9 @@ import pytest
 from sklearn import metrics
 
 from crawler.errors import UserError
-from profiler.report.fit_tables import scores_table
 from profiler.study.prediction.fitting import fit
 from profiler.study.prediction.model import AuthorModel
+from profiler.study.prediction.tables import scores_table
 
 METHODS = ["auto", "ridge", "word-distance"]
 # What the models in stored/ predicted when they were written.
@@ -192,7 +192,7 @@ def test_an_audit_cuts_a_number_into_thirds_and_keeps_a_new_class(planted):
 def test_local_workers_and_a_cluster_give_the_same_model_and_predictions(planted, monkeypatch):
     distributed = pytest.importorskip("distributed")
     from profiler.parallel import use_scheduler
-    from profiler.study.prediction import counts, validation
+    from profiler.study.prediction import counts, fitting
 
     study = planted()
 
@@ -202,7 +202,7 @@ def test_local_workers_and_a_cluster_give_the_same_model_and_predictions(planted
         return Path("model.json").read_text(), model.predict(study.messages)
 
     alone = saved()
-    monkeypatch.setattr(validation, "PARALLEL_AUTHORS", 0)
+    monkeypatch.setattr(fitting, "PARALLEL_AUTHORS", 0)
     monkeypatch.setattr(counts, "BATCH_CHARACTERS", 20_000)
     monkeypatch.setattr("profiler.study.prediction.model._PART_CHARACTERS", 10_000)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}

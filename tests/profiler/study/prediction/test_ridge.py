@@ -5,15 +5,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 
-from profiler.study.prediction import solver
-from profiler.study.prediction.calibration import calibrate
-from profiler.study.prediction.counts import count_features
-from profiler.study.prediction.features import count_words
+from profiler.stats import ridge as solver
+from profiler.stats.calibration import calibrate
+from profiler.stats.ridge import PENALTIES, RidgeSolver, gram
+from profiler.study.prediction.counts import TfIdf, count_features, count_words
 from profiler.study.prediction.fitting import fit
 from profiler.study.prediction.learner import balanced
-from profiler.study.prediction.ridge import PairwiseRidge, vote
-from profiler.study.prediction.solver import PENALTIES, RidgeSolver, gram
-from profiler.study.prediction.weighting import TfIdf
+from profiler.study.prediction.methods.ridge import PairwiseRidge, vote
 
 ROWS, NOTHING = np.arange(80), np.empty((80, 0))
 

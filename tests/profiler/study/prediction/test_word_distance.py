@@ -4,9 +4,9 @@ from scipy import sparse
 from sklearn.neighbors import NearestCentroid
 
 from profiler.model_file import load_model, save_model
-from profiler.study.prediction.classifiers import CLASSIFIERS, classify, train
 from profiler.study.prediction.fitting import fit
-from profiler.study.prediction.word_distance import WordDistance, word_distances
+from profiler.study.prediction.methods._classifiers import CLASSIFIERS, classify, train
+from profiler.study.prediction.methods.word_distance import WordDistance, word_distances
 
 
 def test_distance_follows_the_papers_equations():

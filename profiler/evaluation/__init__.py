@@ -1,1 +1,0 @@
-"""How well a method or a model does, beside its baselines."""

@@ -1,0 +1,1 @@
+"""Find the words, phrases and topics that go with an outcome."""

@@ -1,0 +1,210 @@
+"""The default method: three linear models, blended by how well they predict unseen authors."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from profiler.stats.calibration import calibrate
+from profiler.stats.intervals import Array
+from profiler.stats.ridge import RidgeSolver, Solution, residuals, with_intercept
+from profiler.study.prediction.counts import (
+    Block,
+    Counts,
+    TfIdf,
+    count_features,
+    count_ngrams_of_all_kinds,
+)
+from profiler.study.prediction.learner import Contrast, Learner, Pairs, bands, restore, state_of
+from profiler.study.prediction.protection import Protected
+
+#: The most features of each kind, and the kind's share of the first model's kernel.
+KINDS = {"words": (40_000, 0.5), "pairs": (60_000, 0.25), "characters": (60_000, 0.3)}
+MODELS = ("all n-grams", "words without idf", "strongest cues")
+BANDS = 8
+_MIN_USERS = 3
+_CUE_USERS = 10
+# How far a blend's weights are expected to lie from trusting its first model alone.
+_LATITUDE = 0.6
+
+
+class Blend(Learner):
+    """A class is predicted by its probability.
+
+    A number is predicted twice, directly and as the chances of passing each of its octiles, which
+    suits one that is skewed or comes in clusters. Those two are blended in turn.
+    """
+
+    def read(self, messages: Pairs, *, training: bool = False, parallel: bool = True) -> Counts:
+        least = _MIN_USERS if training else 1
+        return count_features(messages, count_ngrams_of_all_kinds, least, parallel=parallel)
+
+    def _fit(self, X: Counts, y: Array, protected: Array) -> None:
+        tfidfs = {
+            name: TfIdf(size, _MIN_USERS, 1, gentle=True) for name, (size, _) in KINDS.items()
+        }
+        blocks = [tfidf.fit_transform(X.blocks[name]) for name, tfidf in tfidfs.items()]
+        self.tfidfs_ = {name: state_of(tfidf) for name, tfidf in tfidfs.items()}
+        views = _views(blocks, tfidfs["words"].idf_)
+        features = sparse.hstack(blocks, format="csr")
+        del blocks
+        solvers = [
+            Protected(solver, _scaled(features, view), protected)
+            for solver, view in zip([RidgeSolver, RidgeSolver, CueSolver], views, strict=True)
+        ]
+        del features
+        self.outcomes_ = [
+            _fit_outcome(solvers, views, values, classes, protected)
+            for values, classes in zip(y.T, self.classes, strict=True)
+        ]
+
+    def predict(self, X: Counts) -> Array:
+        blocks = [restore(TfIdf, self.tfidfs_[name]).transform(X.blocks[name]) for name in KINDS]
+        features = sparse.hstack(blocks, format="csr")
+        columns = []
+        for fitted, classes in zip(self.outcomes_, self.classes, strict=True):
+            scores = features @ fitted["weights"] + fitted["intercepts"]
+            if not classes:
+                columns.append(_two_ways(scores, fitted) @ fitted["mix"] + fitted["offset"])
+            elif classes == 2:
+                columns.append(_chances(scores, fitted)[:, 0] > 0.5)
+            else:
+                columns.append(_chances(scores, fitted).argmax(axis=1))
+        return np.column_stack(columns).astype(float)
+
+    def contrasts(self, outcome: int) -> list[Contrast]:
+        fitted, words = self.outcomes_[outcome], self.tfidfs_["words"]["keys_"]
+        poles: dict[int, list[tuple[int | None, int | None]]] = {0: [(None, None)], 2: [(0, 1)]}
+        classes = self.classes[outcome]
+        return [
+            Contrast.of(low, high, words, fitted["weights"][: len(words), column])
+            for column, (low, high) in enumerate(
+                poles.get(classes, [(None, number) for number in range(classes)])
+            )
+        ]
+
+    def choices(self, outcome: int) -> dict[str, str]:
+        shares = self.outcomes_[outcome]["shares"]
+        return {
+            f"weight of {name}": f"{share:.2f}" for name, share in zip(MODELS, shares, strict=True)
+        }
+
+
+def _views(blocks: list[sparse.csr_array], idf: Array) -> list[Array]:
+    """How each of the `MODELS` scales the columns."""
+    widths = [block.shape[1] for block in blocks]
+    everything = np.repeat(np.sqrt([share for _, share in KINDS.values()]), widths)
+    # Undoing the idf gives function words their full weight, and 1.5 restores the rows' length.
+    words = np.pad(1.5 / np.sqrt(idf), (0, sum(widths[1:])))
+    users = np.concatenate([Block(block).users for block in blocks[:2]])
+    cues = np.pad(users >= _CUE_USERS, (0, widths[2]))
+    return [view.astype(np.float32) for view in (everything, words, cues)]
+
+
+def _scaled(features: sparse.csr_array, view: Array) -> sparse.csr_array:
+    part = features[:, np.flatnonzero(view)]
+    part.data *= view[view > 0][part.indices]
+    return part
+
+
+def _fit_outcome(
+    solvers: list[Protected], views: list[Array], values: Array, classes: int, protected: Array
+) -> dict[str, Any]:
+    rows = np.flatnonzero(~np.isnan(values))
+    values, fixed = values[rows], with_intercept(protected[rows])
+    fitted: dict[str, Any] = {}
+    if classes:
+        targets = events = values[:, None] == np.arange(classes)[1 if classes == 2 else 0 :]
+    else:
+        codes, fitted["means"] = bands(values, BANDS)
+        events = codes[:, None] > np.arange(codes.max())
+        targets = np.column_stack([values, events])
+    targets = targets.astype(float)
+    solutions = [solver.solve(rows, targets) for solver in solvers]
+    held_out = np.stack([solution.held_out for solution in solutions], axis=-1)
+    blends = [_blend(held_out[:, column], target, fixed) for column, target in enumerate(targets.T)]
+    shares, offsets = map(np.array, zip(*blends, strict=True))
+    weights = np.zeros((len(views[0]), targets.shape[1]), np.float32)
+    for solution, view, share in zip(solutions, views, shares.T, strict=True):
+        weights[view > 0] += view[view > 0, None] * solution.weights * share.astype(np.float32)
+    intercepts = np.column_stack([solution.intercepts for solution in solutions])
+    scores = (held_out * shares).sum(axis=-1) + offsets
+    last = scores[:, scores.shape[1] - events.shape[1] :]
+    logits = [calibrate(*pair, fixed[:, 1:]) for pair in zip(last.T, events.T, strict=True)]
+    fitted |= {
+        "weights": weights,
+        "intercepts": (intercepts * shares).sum(axis=1) + offsets,
+        "logits": np.reshape(logits, (-1, 2)),
+        "shares": shares.mean(axis=0),
+    }
+    if not classes:
+        fitted["mix"], fitted["offset"] = _blend(_two_ways(scores, fitted), values, fixed)
+    return fitted
+
+
+def _blend(scores: Array, target: Array, fixed: Array) -> tuple[Array, float]:
+    """Non-negative weights for held-out scores, shrunk towards the first, and an intercept."""
+    from scipy.optimize import nnls
+
+    left, wanted = residuals(scores, fixed), residuals(target, fixed)
+    prior = np.eye(scores.shape[1]) * (np.std(wanted - left[:, 0]) or 1) / _LATITUDE
+    shares = nnls(np.vstack([left, prior]), np.concatenate([wanted, prior[0]]))[0]
+    return shares, float(np.linalg.lstsq(fixed, target - scores @ shares)[0][0])
+
+
+def _chances(scores: Array, fitted: dict[str, Any]) -> Array:
+    chances: Array = expit(scores * fitted["logits"][:, 0] + fitted["logits"][:, 1])
+    return chances
+
+
+def _two_ways(scores: Array, fitted: dict[str, Any]) -> Array:
+    by_bands = fitted["means"][0] + _chances(scores[:, 1:], fitted) @ np.diff(fitted["means"])
+    return np.column_stack([by_bands, scores[:, 0]])
+
+
+CUES = 50
+_FOLDS = 5
+_PENALTY = 3.0
+
+
+class CueSolver:
+    """Like `RidgeSolver`. A held-out score comes from cues chosen without its author."""
+
+    def __init__(self, X: sparse.csr_array, protected: Array) -> None:
+        self._X = X.tocsc()
+        self._fixed = with_intercept(protected)
+        spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
+        self._scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-6)
+
+    def solve(self, rows: Array, targets: Array) -> Solution:
+        weights = np.zeros((self._X.shape[1], targets.shape[1]), np.float32)
+        intercepts, held_out = np.empty(targets.shape[1]), np.empty_like(targets, dtype=float)
+        folds = np.arange(len(rows)) % _FOLDS
+        # The last of these trains on everyone.
+        trainings = [folds != fold for fold in range(_FOLDS + 1)]
+        for column, target in enumerate(targets.T):
+            left = np.zeros((self._X.shape[0], len(trainings)), np.float32)
+            for fold, train in enumerate(trainings):
+                left[rows[train], fold] = residuals(target[train], self._fixed[rows[train]])
+            strengths = np.abs(self._X.T @ left).T * self._scale
+            for train, strength in zip(trainings, strengths, strict=True):
+                cues, scale = self._choose(strength)
+                X = self._X[:, cues].toarray()[rows] * scale
+                slopes, intercept = _ridge(X[train], target[train], self._fixed[rows[train]])
+                held_out[~train, column] = X[~train] @ slopes + intercept
+            weights[cues, column], intercepts[column] = slopes * scale, intercept
+        return Solution(weights, intercepts, held_out)
+
+    def _choose(self, strength: Array) -> tuple[Array, Array]:
+        """The cues, each standardised and then scaled by how far it clears the weakest."""
+        cues = np.argpartition(strength, -CUES)[-CUES:] if len(strength) > CUES else None
+        cues = np.arange(len(strength)) if cues is None else np.sort(cues)
+        lead = strength[cues] - (strength[cues].min() if len(cues) == CUES else 0)
+        return cues, lead / (np.linalg.norm(lead) or 1) * self._scale[cues]
+
+
+def _ridge(X: Array, target: Array, fixed: Array) -> tuple[Array, float]:
+    left = residuals(X, fixed)
+    slopes = np.linalg.solve(left.T @ left + _PENALTY * np.eye(X.shape[1]), left.T @ target)
+    return slopes, np.linalg.lstsq(fixed, target - X @ slopes)[0][0]
