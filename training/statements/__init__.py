@@ -1,0 +1,1 @@
+"""Rebuild the networks that read statements, and measure them."""
