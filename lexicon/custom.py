@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from lexicon.errors import LexiconError
-from lexicon.markers import TRAITS, Lexicon, Marker, default_lexicon
+from lexicon.markers import Lexicon, Marker, default_lexicon
+from lexicon.traits import TRAITS
 from lexicon.wordlists import word_list, word_pairs
 
 #: Each row's place, such as "words.csv line 4", and its cells under lower-case headers.

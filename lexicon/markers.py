@@ -5,12 +5,12 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import Literal, cast
 
 from lexicon.forms import inflections, plain, spellings
+from lexicon.traits import TRAITS
 from lexicon.wordlists import DATA
-
-TRAITS = ("extraversion", "agreeableness", "conscientiousness", "emotional_stability", "intellect")
 
 Tier = Literal["published", "derived", "user"]
 
@@ -71,7 +71,11 @@ class Lexicon(Mapping[str, Marker]):
     @cached_property
     def fingerprint(self) -> str:
         """Equal for lexicons of equal content, in whatever order."""
-        content = sorted((m.word, m.loadings, m.tier, m.part_of_speech) for m in self.values())
+        # Stored models hold fingerprints, which take the loadings as Goldberg's factors I to V.
+        factors = itemgetter(0, 1, 2, 4, 3)
+        content = sorted(
+            (m.word, factors(m.loadings), m.tier, m.part_of_speech) for m in self.values()
+        )
         return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     @cached_property

@@ -1,9 +1,7 @@
 """The five traits as users read and write them."""
 
 from crawler.errors import UserError
-
-#: In the order of every table and page.
-TRAITS = ("extraversion", "agreeableness", "conscientiousness", "intellect", "emotional_stability")
+from lexicon.traits import TRAITS
 
 SYNONYMS = {"extroversion": "extraversion", "openness": "intellect", "imaginativeness": "intellect"}
 

@@ -61,7 +61,7 @@ def look_up(
     """Show what is known of a word: its trait, its loadings, and where they come from."""
     from difflib import get_close_matches
 
-    from lexicon.markers import TRAITS
+    from lexicon.traits import TRAITS
     from profiler.analysis.lexicons import read_lexicon
     from profiler.traits import title
 

@@ -11,10 +11,10 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.base import BaseEstimator, ClassifierMixin
 from threadpoolctl import ThreadpoolController
 
+from lexicon.traits import TRAITS
 from profiler.models.features import Features
 from profiler.models.scorers import Scorer, probability
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 
 class Targets(NamedTuple):

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-import lexicon.markers
 from lexicon.markers import Marker
 from lexicon.mentions import Mention
+from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, SIGNS, Biography, Sentence
 from profiler.models.vocabulary import is_identity_word
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 # Only words in lower case: names, nationalities, religions and type codes all have capitals.
 _TERM = re.compile(r"\b(?:([a-z]{3,})\b|[A-Z][\w-]*)")
@@ -122,11 +121,10 @@ def features_by_source(biography: Biography, features: Features) -> dict[str, Fe
 
 
 def _salient(marker: Marker) -> list[float]:
-    loadings = dict(zip(lexicon.markers.TRAITS, marker.loadings, strict=True))
     # A user's weights can be on any scale, and the models have only met factor loadings.
     scale = _LARGEST / max(abs(marker.loading), _LARGEST)
     least = min(SALIENT / scale, abs(marker.loading))
-    return [scale * loadings[trait] * (abs(loadings[trait]) >= least) for trait in TRAITS]
+    return [scale * loading if abs(loading) >= least else 0.0 for loading in marker.loadings]
 
 
 def _without_descriptions(sentence: Sentence) -> str:

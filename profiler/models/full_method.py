@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import optimize, sparse
 
+from lexicon.traits import TRAITS
 from profiler.models.classifier import Targets, TraitClassifier, base_log_odds, deal_folds
 from profiler.models.features import Features
 from profiler.models.reading import shrunken_loadings
@@ -12,7 +13,6 @@ from profiler.models.ridge import fit_word_weights
 from profiler.models.scorers import FullScorer, length_mix, probability, tf_idf
 from profiler.models.vocabulary import vocabulary
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 _INNER_FOLDS = 5
 _FEWEST_TEXTS = 3

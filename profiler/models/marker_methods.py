@@ -9,13 +9,13 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from lexicon.markers import default_lexicon
+from lexicon.traits import TRAITS
 from profiler.models.classifier import Targets, TraitClassifier, base_log_odds, deal_folds
 from profiler.models.features import Features
 from profiler.models.matrix import paper_markers
 from profiler.models.reading import shrunken_loadings
 from profiler.models.scorers import DescribedScorer, PaperScorer, marker_shares
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 #: These methods are not calibrated, so their threshold is a convention.
 THRESHOLD = 0.75

@@ -2,9 +2,9 @@
 
 import math
 
+from lexicon.traits import TRAITS
 from profiler.models.features import Features
 from profiler.stats.intervals import Z95, Array, Estimate
-from profiler.traits import TRAITS
 
 #: Everyone starts with this many imagined descriptions that load on nothing.
 PRIOR_DESCRIPTIONS = 10

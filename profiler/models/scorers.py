@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexicon.traits import TRAITS
 from profiler.models.features import Features
 from profiler.models.reading import shrunken_loadings
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 # A text with this many terms, about 1,000 words, is midway between short and long.
 _MIDWAY_TERMS = 300

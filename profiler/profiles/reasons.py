@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexicon.traits import TRAITS
 from profiler.analysis.biography import Biography, label_at
 from profiler.models.features import Features
 from profiler.profiles.records import Evidence, Passage
 from profiler.stats.intervals import Array
-from profiler.traits import TRAITS
 
 _WORDS_EACH_WAY = 8
 _PASSAGES_EACH_WAY = 2

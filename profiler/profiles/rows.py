@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from crawler.errors import UserError
+from lexicon.traits import TRAITS
 from profiler.profiles.records import Profile
-from profiler.traits import TRAITS
 
 if TYPE_CHECKING:
     import pandas

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexicon.traits import TRAITS
 from profiler.models.classifier import deal_folds
 from profiler.models.reading import shrunken_loadings
 from profiler.models.scorers import Scorer
@@ -14,7 +15,6 @@ from profiler.stats.intervals import Array, Estimate
 from profiler.training.measures import ByTrait, Measures
 from profiler.training.protocols import Predictions, held_out_scorers
 from profiler.training.sample import Sample
-from profiler.traits import TRAITS
 
 CUTS = (100, 300, 1000, 3000)
 WELL_DESCRIBED = 10

@@ -11,7 +11,8 @@ from pathlib import Path
 from crawler.errors import UserError
 from crawler.files.tables import MISSING, Row, read_table
 from crawler.people import as_wikidata_id
-from profiler.traits import SYNONYMS, TRAITS
+from lexicon.traits import TRAITS
+from profiler.traits import SYNONYMS
 
 # For each letter of a code: its trait, the high and the low letter, and its share's column.
 _MBTI = [

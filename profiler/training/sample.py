@@ -12,6 +12,7 @@ from crawler.corpus.people import AmbiguousNameError, find_person, near_names
 from crawler.errors import UserError
 from crawler.people import Person
 from lexicon.names import infer_gender
+from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, Biography
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.database import Database
@@ -22,7 +23,6 @@ from profiler.progress import counted, say
 from profiler.selection import EVERYTHING, Selection
 from profiler.stats.intervals import Array
 from profiler.training.labels import Label, read_labels
-from profiler.traits import TRAITS
 
 #: Each pole of a trait needs this many people.
 MIN_CLASS = 2

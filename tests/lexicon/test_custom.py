@@ -39,7 +39,7 @@ def test_every_table_layout_gives_the_same_marker(table):
 
 def test_a_dic_files_categories_name_traits_and_poles():
     lexicon = lexicon_from_dic(DIC, "a.dic")
-    assert lexicon["mousy"].loadings == (-1, 0, 0, -1, 0)
+    assert lexicon["mousy"].loadings == (-1, 0, 0, 0, -1)
     assert lexicon.lookup("Chattering").loadings == (1, 0, 0, 0, 0)
     assert lexicon.lookup("chat") is None
 

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from lexicon.markers import TRAITS, Lexicon, Marker, default_lexicon
+from lexicon.markers import Lexicon, Marker, default_lexicon
 from lexicon.matching import Matcher
+from lexicon.traits import TRAITS
 
 
 def test_published_loadings_are_saucier_and_goldbergs(shared):
@@ -96,3 +97,8 @@ def test_the_light_modules_import_nothing_heavy():
         "lexicon.version, lexicon.custom; print({'numpy', 'spacy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_fingerprint_is_the_one_that_released_models_hold():
+    lexicon = Lexicon([Marker("mousy", (-1.0, 0.0, 0.0, 0.25, -0.5), "user")])
+    assert lexicon.fingerprint == "353776167fd32942"

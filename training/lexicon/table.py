@@ -14,7 +14,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.harness import SHARED
-from lexicon.markers import TRAITS
+from lexicon.traits import TRAITS
 from lexicon.wordlists import DATA
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"

@@ -11,12 +11,12 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.files.tables import Row, column_key
 from crawler.people import as_wikidata_id, name_key
+from lexicon.traits import TRAITS
 from profiler.progress import counted
 from profiler.study.corpus.frames import read_rows
 from profiler.study.corpus.messages import AUTHOR, Subject, author_key
 from profiler.study.corpus.variables import Variable, parse_variable
 from profiler.training.labels import has_labels, labels_of
-from profiler.traits import TRAITS
 
 #: A path, a data frame, a mapping of columns, or `Authors`.
 AuthorSource = Any

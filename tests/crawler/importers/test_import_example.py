@@ -4,8 +4,8 @@ from pathlib import Path
 
 from crawler.extraction import page_from_html
 from crawler.people import Person
+from lexicon.traits import TRAITS
 from profiler.training.labels import read_labels
-from profiler.traits import TRAITS
 
 DATA = Path(__file__).parents[3] / "data"
 LABELS = read_labels(DATA / "labels.csv")

@@ -7,8 +7,9 @@ import pytest
 
 import profiler
 from data.serve import serving
+from lexicon.traits import TRAITS
 from profiler.models.vocabulary import DATA
-from profiler.traits import CAVEAT, TRAITS
+from profiler.traits import CAVEAT
 from tests.corpora import life
 from tests.standin import LOVELACE, LOVELACE_RETOLD, Site
 
