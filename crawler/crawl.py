@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from crawler.corpus.queries import Query
-from crawler.outcomes import Outcome
 from crawler.web.plan import Plan
+from crawler.web.results import CrawlResult
 
-__all__ = ["Outcome", "crawl", "outcomes_of"]
+__all__ = ["CrawlResult", "crawl", "results_of"]
 
 
 def crawl(
@@ -18,18 +18,18 @@ def crawl(
     *,
     refresh: bool = False,
     **choices: Any,
-) -> list[Outcome]:
-    """Crawl people, and return an outcome for each in the order given.
+) -> list[CrawlResult]:
+    """Crawl people, and return a result for each in the order given.
 
     A name may also be a Wikipedia address or a Wikidata id. `choices` are the fields of `Plan`.
     """
     plan = Plan.of(db_path, names, urls, refresh=refresh, **choices)
-    return plan.in_order(outcomes_of(plan))
+    return plan.in_order(results_of(plan))
 
 
-def outcomes_of(plan: Plan) -> Iterator[Outcome]:
-    """Carry out a plan, and yield each person's outcome as soon as it is known."""
-    from crawler.web.running import run
+def results_of(plan: Plan) -> Iterator[CrawlResult]:
+    """Carry out a plan, and yield each person's result as soon as it is known."""
+    from crawler.web.runner import run
     from crawler.web.spider import BiosSpider
 
     return run(BiosSpider, plan)

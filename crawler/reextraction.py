@@ -10,8 +10,8 @@ from crawler.extraction.document import read_document
 from crawler.importers.texts import Mapper, Tracker, untracked
 from crawler.people import Person
 from crawler.processes import batches
-from crawler.sources import Link, Origin
-from crawler.web.reading import article_page, linked_page
+from crawler.web.items import article_page, linked_page
+from crawler.web.sources import Link, Origin
 
 _BATCH_BYTES = 4_000_000
 

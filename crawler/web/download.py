@@ -14,7 +14,7 @@ from scrapy.http import Headers, Response
 from yarl import URL
 
 from crawler.addresses import endpoint, is_loopback, is_public
-from crawler.contact import user_agent
+from crawler.web.contact import user_agent
 from crawler.web.failures import ConnectionLostError, FetchError, PassingError
 from crawler.web.plan import Plan
 

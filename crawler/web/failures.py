@@ -2,7 +2,7 @@
 
 from scrapy.exceptions import IgnoreRequest
 
-from crawler.outcomes import Candidate
+from crawler.web.results import Candidate
 
 
 class FetchError(IgnoreRequest):

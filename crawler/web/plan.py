@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from crawler.addresses import endpoint, is_loopback
-from crawler.contact import known_contact
 from crawler.corpus.queries import Query, read_names
 from crawler.errors import UserError
-from crawler.outcomes import Outcome
-from crawler.sources import MAX_SOURCES
+from crawler.web.contact import known_contact
+from crawler.web.results import CrawlResult
+from crawler.web.sources import MAX_SOURCES
 
 WIKIPEDIA = "https://en.wikipedia.org"
 WIKIDATA = "https://www.wikidata.org"
@@ -98,13 +98,13 @@ class Plan:
         """Whether a person falls to this shard."""
         return query.shard(self.shard[1]) == self.shard[0]
 
-    def in_order(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
-        """Outcomes in the order of their queries, and then those of pages that are nobody's."""
-        waiting: defaultdict[str, list[Outcome]] = defaultdict(list)
-        for outcome in outcomes:
-            waiting[outcome.query].append(outcome)
+    def in_order(self, results: Iterable[CrawlResult]) -> list[CrawlResult]:
+        """Results in the order of their queries, and then those of pages that are nobody's."""
+        waiting: defaultdict[str, list[CrawlResult]] = defaultdict(list)
+        for result in results:
+            waiting[result.query].append(result)
         asked = [waiting[query.text].pop(0) for query in self.queries if waiting[query.text]]
-        return asked + [outcome for rest in waiting.values() for outcome in rest]
+        return asked + [result for rest in waiting.values() for result in rest]
 
     @cached_property
     def named(self) -> set[tuple[str, int] | None]:

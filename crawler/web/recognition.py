@@ -8,10 +8,12 @@ from crawler.corpus.identity import born_alike
 from crawler.corpus.pages import pages_of
 from crawler.corpus.people import add_person, find_person, people_named, save_person
 from crawler.people import Person, name_key
-from crawler.web.identity import Identity
+from crawler.web.resolver import Resolution
 
 
-def save_identity(db: Database, identity: Identity, wikipedia: str, known: Person | None) -> Person:
+def save_identity(
+    db: Database, identity: Resolution, wikipedia: str, known: Person | None
+) -> Person:
     """Store the person, joined to a stored one only on evidence that they are the same.
 
     `known` is whom the same query led to before.
@@ -41,11 +43,11 @@ def save_identity(db: Database, identity: Identity, wikipedia: str, known: Perso
     return add_person(db, person)
 
 
-def _names(identity: Identity) -> list[str]:
+def _names(identity: Resolution) -> list[str]:
     return list(filter(None, [*identity.titles, identity.given]))
 
 
-def _is_same(db: Database, stored: Person, identity: Identity, wikipedia: str) -> bool:
+def _is_same(db: Database, stored: Person, identity: Resolution, wikipedia: str) -> bool:
     urls = (page.url for page in pages_of(db, stored, kept_only=False) if page.biography)
     articles = {name_key(title) for url in urls if (title := article_title(url, wikipedia))}
     if not articles.isdisjoint(map(name_key, identity.titles)):

@@ -33,8 +33,8 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
     "crawler.web.download.AdmissionMiddleware": 50,
-    "crawler.web.robots.RobotsMiddleware": 100,
-    "crawler.web.politeness.PolitenessMiddleware": 950,
+    "crawler.web.middlewares.robots.RobotsMiddleware": 100,
+    "crawler.web.middlewares.politeness.PolitenessMiddleware": 950,
 }
 # PolitenessMiddleware does the limiting, since Scrapy's slots know nothing of Retry-After.
 CONCURRENT_REQUESTS = 0

@@ -6,9 +6,9 @@ from scrapy import Spider
 
 from crawler.errors import UserError
 from crawler.web.failures import FetchError
-from crawler.web.fetching import Fetched, Fetcher
+from crawler.web.fetcher import Fetched, Fetcher
 from crawler.web.plan import Plan
-from crawler.web.running import run
+from crawler.web.runner import run
 
 
 class PageSpider(Spider):

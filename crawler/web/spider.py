@@ -9,12 +9,12 @@ from scrapy.exceptions import CloseSpider
 
 from crawler.corpus.queries import Query
 from crawler.errors import UserError
-from crawler.outcomes import Outcome, closing_words
-from crawler.web.assignment import assign_urls
-from crawler.web.fetching import Fetcher
+from crawler.web.fetcher import Fetcher
+from crawler.web.frontier import Frontier
 from crawler.web.gathering import Gatherer
-from crawler.web.ledger import Ledger
+from crawler.web.owners import assign_urls
 from crawler.web.plan import NO_PLAN, Plan, plan_from_arguments
+from crawler.web.results import CrawlResult, closing_words
 from crawler.web.visit import Means
 from crawler.web.workers import Workers
 
@@ -23,16 +23,16 @@ _PEOPLE_AT_ONCE = 1000
 
 
 class BiosSpider(Spider):
-    """Pages go to the database as they arrive. The items are an `Outcome` for each person."""
+    """Pages go to the database as they arrive. The items are a `CrawlResult` for each person."""
 
     name = "bios"
 
-    def __init__(self, plan: Plan, report: Callable[[Outcome | Exception], None] | None = None):
-        """`report` gets each outcome, and any error that ends the crawl. Else they are logged."""
+    def __init__(self, plan: Plan, report: Callable[[CrawlResult | Exception], None] | None = None):
+        """`report` gets each result, and any error that ends the crawl. Else they are logged."""
         super().__init__()
         self.plan = plan
         self._report = report or self._log
-        self._outcomes: list[Outcome] = []
+        self._results: list[CrawlResult] = []
         self._refusal: UserError | None = None
 
     @classmethod
@@ -49,7 +49,7 @@ class BiosSpider(Spider):
             spider._refusal = error
             return spider
 
-    async def start(self) -> AsyncIterator[Outcome]:
+    async def start(self) -> AsyncIterator[CrawlResult]:
         try:
             if self._refusal:
                 raise self._refusal
@@ -57,17 +57,17 @@ class BiosSpider(Spider):
         except Exception as error:
             self._report(error)
             raise CloseSpider("failed", error=True) from None
-        for outcome in self._outcomes:
-            yield outcome
-        self.logger.info(closing_words(self._outcomes, self.plan.contact))
-        if self._outcomes and all(outcome.problem for outcome in self._outcomes):
+        for result in self._results:
+            yield result
+        self.logger.info(closing_words(self._results, self.plan.contact))
+        if self._results and all(result.problem for result in self._results):
             raise CloseSpider("nothing_found", error=True)
 
     async def _crawl(self) -> None:
         plan = self.plan
         pages = len(plan.urls) + sum(1 + len(query.urls) for query in plan.queries)
-        with Workers(pages) as workers, Ledger(plan.db_path, refresh=plan.refresh) as ledger:
-            means = Means(plan, Fetcher(self.crawler), ledger, workers)
+        with Workers(pages) as workers, Frontier(plan.db_path, refresh=plan.refresh) as frontier:
+            means = Means(plan, Fetcher(self.crawler), frontier, workers)
             gatherer = Gatherer(means)
             room = asyncio.Semaphore(_PEOPLE_AT_ONCE)
 
@@ -86,12 +86,12 @@ class BiosSpider(Spider):
             except ExceptionGroup as errors:
                 raise _first(errors) from None
 
-    def _record(self, outcome: Outcome) -> None:
-        self._outcomes.append(outcome)
-        self._report(outcome)
+    def _record(self, result: CrawlResult) -> None:
+        self._results.append(result)
+        self._report(result)
 
-    def _log(self, event: Outcome | Exception) -> None:
-        if isinstance(event, Outcome):
+    def _log(self, event: CrawlResult | Exception) -> None:
+        if isinstance(event, CrawlResult):
             self.logger.info(event.summary())
         else:
             self.logger.error(event, exc_info=None if isinstance(event, UserError) else event)

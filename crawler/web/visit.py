@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from crawler.addresses import endpoint, is_loopback
 from crawler.corpus.people import set_attributes
 from crawler.corpus.queries import Query
-from crawler.outcomes import Outcome
 from crawler.people import Person
-from crawler.sources import Link, Origin, capped, result_links
 from crawler.web.failures import FetchError, PassingError, UnresolvedError
-from crawler.web.fetching import Fetched, Fetcher
-from crawler.web.ledger import Ledger
+from crawler.web.fetcher import Fetched, Fetcher
+from crawler.web.frontier import Frontier
+from crawler.web.items import linked_page
 from crawler.web.plan import Plan
-from crawler.web.reading import linked_page
+from crawler.web.results import CrawlResult
+from crawler.web.sources import Link, Origin, capped, result_links
 from crawler.web.workers import Workers
 
 _MOST_RESULTS = 20
@@ -27,7 +27,7 @@ class Means:
 
     plan: Plan
     fetcher: Fetcher
-    ledger: Ledger
+    frontier: Frontier
     workers: Workers
     #: Pages that were fetched to learn whom they are about.
     in_hand: dict[str, Fetched] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class Visit:
     """A person who is not stored yet is stored with their first page, or not at all."""
 
     def __init__(self, means: Means, query: Query) -> None:
-        self._means, self._ledger, self._plan = means, means.ledger, means.plan
+        self._means, self._frontier, self._plan = means, means.frontier, means.plan
         self.query = query
         self.person: Person | None = None
         #: Stores the person and their links, when the first page comes.
@@ -56,14 +56,14 @@ class Visit:
                 else:
                     self.waiting += 1
 
-    def outcome(self, failure: UnresolvedError | None) -> Outcome:
+    def result(self, failure: UnresolvedError | None) -> CrawlResult:
         """`failure` is why the name did not resolve, which matters little if there are pages."""
         problem, candidates = (str(failure), failure.candidates) if failure else (None, ())
         person = self.person if self.person and self.person.id else None
-        kept, dropped, words = self._ledger.tally(person) if person else (0, 0, 0)
+        kept, dropped, words = self._frontier.tally(person) if person else (0, 0, 0)
         notes = sorted(self.notes)
         if person and self.query.attributes:
-            set_attributes(self._ledger.db, person, self.query.attributes)
+            set_attributes(self._frontier.db, person, self.query.attributes)
         # Old pages do not make a success of a crawl that could reach nothing.
         in_vain = failure and not (failure.lasting or self.fetched or self.query.urls)
         if kept and not in_vain:
@@ -76,7 +76,7 @@ class Visit:
         else:
             problem = problem or "No biography could be fetched. Give one with --url."
         counts = kept, dropped, words, self.fetched
-        return Outcome(
+        return CrawlResult(
             self.query.text, person, problem, candidates, *counts, tuple(notes), self.waiting
         )
 
@@ -95,9 +95,9 @@ class Visit:
         except FetchError as error:
             self.notes.append(f"{link.url} {error}.")
             if self.person and self.person.id:
-                with self._ledger.db.transaction():
+                with self._frontier.db.transaction():
                     done = not isinstance(error, PassingError)
-                    self._ledger.settle(self.person, link, problem=str(error), done=done)
+                    self._frontier.settle(self.person, link, problem=str(error), done=done)
         else:
             await self.follow(found)
 
@@ -105,15 +105,15 @@ class Visit:
         assert self.person
         fetched = self._means.in_hand.get(link.url)
         if fetched is None:
-            stored = self._ledger.stored_copy(self.person, link) if self.person.id else None
+            stored = self._frontier.stored_copy(self.person, link) if self.person.id else None
             fetched = await self._means.fetcher.page(link.url, stored)
         page, parts = await self._means.workers.run(
             linked_page, fetched.html, fetched.url, link, self.person, self._plan.strict
         )
-        with self._ledger.db.transaction():
+        with self._frontier.db.transaction():
             person = self._stored_person()
-            self._ledger.store(person, link, fetched, page)
-            self._ledger.add_links(person, parts)
+            self._frontier.store(person, link, fetched, page)
+            self._frontier.add_links(person, parts)
         self.fetched += 1
         return self._due(parts)
 
@@ -127,22 +127,24 @@ class Visit:
             raise PassingError(
                 "gave no results: add json to search.formats in SearXNG's settings.yml"
             ) from None
-        with self._ledger.db.transaction():
+        with self._frontier.db.transaction():
             person = self._stored_person()
             taken = [
                 known
-                for known in self._ledger.links(person)
+                for known in self._frontier.links(person)
                 if known.part == 1
                 and known.origin in (Origin.WIKIDATA, Origin.ARTICLE, Origin.RESULT)
             ]
             found = capped(result_links(urls[:_MOST_RESULTS]), self._plan.max_sources, taken)
-            self._ledger.add_links(person, found)
-            self._ledger.settle(person, link)
+            self._frontier.add_links(person, found)
+            self._frontier.settle(person, link)
         return self._due(found)
 
     def _due(self, links: list[Link]) -> list[Link]:
         assert self.person
-        due = {link.url for link in self._ledger.links(self.person, due_only=True)} if links else ()
+        due = (
+            {link.url for link in self._frontier.links(self.person, due_only=True)} if links else ()
+        )
         return [link for link in links if link.url in due]
 
     def _stored_person(self) -> Person:

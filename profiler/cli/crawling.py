@@ -15,8 +15,8 @@ from profiler.progress import printable, say, track
 if TYPE_CHECKING:
     from crawler.corpus.decisions import Decision
     from crawler.corpus.queries import Query
-    from crawler.outcomes import Outcome
     from crawler.web.plan import Plan
+    from crawler.web.results import CrawlResult
 
 StrictOption = Annotated[
     bool, typer.Option("--strict", help='The paper\'s filter: meta tags must say "biograph".')
@@ -63,31 +63,31 @@ def crawl(
 ) -> None:
     """Find people's biographies on the web, and store them."""
     from crawler.corpus.queries import read_names
-    from crawler.outcomes import closing_words
     from crawler.web.plan import Plan, parse_shard
+    from crawler.web.results import closing_words
 
     queries: list[str | Query] = [*(people or []), *(read_names(names) if names else [])]
     choices: dict[str, Any] = {"refresh": refresh, "strict": strict, "web": web, "delay": delay}
     if max_sources is not None:
         choices["max_sources"] = max_sources
     plan = with_contact(Plan.of(db, queries, urls or [], shard=parse_shard(shard), **choices))
-    outcomes = _carry_out(plan, choosing=names is None)
-    for outcome in outcomes:
+    results = _carry_out(plan, choosing=names is None)
+    for result in results:
         if as_json:
-            print_json(_record(outcome))
-        elif not outcome.problem:
-            print(printable(outcome.summary()))
-        if outcome.problem:
-            say(outcome.summary())
-    say(closing_words(outcomes, plan.contact))
-    if outcomes and all(outcome.problem for outcome in outcomes):
+            print_json(_record(result))
+        elif not result.problem:
+            print(printable(result.summary()))
+        if result.problem:
+            say(result.summary())
+    say(closing_words(results, plan.contact))
+    if results and all(result.problem for result in results):
         raise typer.Exit(1)
 
 
 def crawl_at_terminal(
     db_path: str | Path | None, names: "Sequence[str | Query]", urls: Sequence[str] = ()
-) -> "list[Outcome]":
-    """Crawl with questions and progress on standard error. The caller reports the outcomes."""
+) -> "list[CrawlResult]":
+    """Crawl with questions and progress on standard error. The caller reports the results."""
     from crawler.web.plan import Plan
 
     return _carry_out(with_contact(Plan.of(db_path, names, urls)), choosing=True)
@@ -107,7 +107,7 @@ def inspect(
     as_json: JsonOption = False,
 ) -> None:
     """Show a page's verdict and its text, without storing it."""
-    from crawler.inspection import inspect_page, person_to_ask_about
+    from crawler.web.inspection import inspect_page, person_to_ask_about
 
     if "://" in target:
         from crawler.web.plan import Plan
@@ -191,22 +191,22 @@ def _decide(db: Path | None, url: str, decision: "Decision | None", name: str | 
             say(f"{page.url} is {'kept' if page.kept else 'dropped'} for {owner.name}.")
 
 
-def _carry_out(plan: "Plan", *, choosing: bool) -> "list[Outcome]":
+def _carry_out(plan: "Plan", *, choosing: bool) -> "list[CrawlResult]":
     from crawler.corpus.queries import Query
-    from crawler.crawl import outcomes_of
+    from crawler.crawl import results_of
 
     total = sum(map(plan.includes, plan.queries))
-    outcomes = plan.in_order(track(outcomes_of(plan), "Crawling", total))
-    for at, outcome in enumerate(outcomes):
-        if choosing and (url := choose(outcome)):
+    results = plan.in_order(track(results_of(plan), "Crawling", total))
+    for at, result in enumerate(results):
+        if choosing and (url := choose(result)):
             urls = plan.urls if len(plan.queries) == 1 else ()
-            (chosen,) = outcomes_of(replace(plan, queries=(Query(url),), urls=urls, shard=(1, 1)))
-            outcomes[at] = replace(chosen, query=outcome.query)
-    return outcomes
+            (chosen,) = results_of(replace(plan, queries=(Query(url),), urls=urls, shard=(1, 1)))
+            results[at] = replace(chosen, query=result.query)
+    return results
 
 
-def _record(outcome: "Outcome") -> dict[str, object]:
-    person = outcome.person
+def _record(result: "CrawlResult") -> dict[str, object]:
+    person = result.person
     keys = ["query", "problem", "candidates", "kept", "dropped", "words", "fetched", "notes"]
     identity = {"name": person and person.name, "id": person and person.wikidata_id}
-    return identity | {key: getattr(outcome, key) for key in keys}
+    return identity | {key: getattr(result, key) for key in keys}

@@ -32,12 +32,12 @@ def gathered(
     if new := [one for one in dict.fromkeys(queries) if one not in found and one not in problems]:
         from profiler.cli.crawling import crawl_at_terminal
 
-        for query, outcome in zip(new, crawl_at_terminal(db, new), strict=True):
-            if outcome.person and not outcome.problem:
-                found[query] = outcome.person
-                say(outcome.summary())
+        for query, result in zip(new, crawl_at_terminal(db, new), strict=True):
+            if result.person and not result.problem:
+                found[query] = result.person
+                say(result.summary())
             else:
-                problems[query] = outcome.summary()
+                problems[query] = result.summary()
     for problem in dict.fromkeys(problems.values()):
         say(f"Error: {problem}")
     if not found:

@@ -8,8 +8,8 @@ from crawler.errors import UserError
 from profiler.progress import say
 
 if TYPE_CHECKING:
-    from crawler.outcomes import Outcome
     from crawler.web.plan import Plan
+    from crawler.web.results import CrawlResult
 
 
 def at_terminal() -> bool:
@@ -18,7 +18,7 @@ def at_terminal() -> bool:
 
 def with_contact(plan: "Plan") -> "Plan":
     """The plan with the operator's contact, which is asked for if it is needed and unknown."""
-    from crawler.contact import remember_contact
+    from crawler.web.contact import remember_contact
 
     while not plan.contact and plan.leaves_this_machine and at_terminal():
         say("Sites ask crawlers for a way to reach their operator. It is sent with each request.")
@@ -33,14 +33,14 @@ def with_contact(plan: "Plan") -> "Plan":
     return plan
 
 
-def choose(outcome: "Outcome") -> str | None:
+def choose(result: "CrawlResult") -> str | None:
     """The address of the namesake whom the user picks, if there is a user to ask."""
-    if not outcome.candidates or not at_terminal():
+    if not result.candidates or not at_terminal():
         return None
-    say(f'"{outcome.query}" could be several people:')
-    for number, candidate in enumerate(outcome.candidates, 1):
+    say(f'"{result.query}" could be several people:')
+    for number, candidate in enumerate(result.candidates, 1):
         say(f"{number:>4}. {candidate.description}")
-    urls = {str(number): one.url for number, one in enumerate(outcome.candidates, 1)}
+    urls = {str(number): one.url for number, one in enumerate(result.candidates, 1)}
     while (answer := _ask("Which one (a number, or Enter for none)")) and answer not in urls:
         say(f"Give a number from 1 to {len(urls)}.")
     return urls.get(answer)

@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 
-from crawler.contact import PRODUCT
+from crawler.web.contact import PRODUCT
 from crawler.web.download import Component
 from crawler.web.failures import FetchError, PassingError
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.contact import config_folder
 from crawler.errors import UserError
-from crawler.sources import Link, Origin, article_links, capped, entity_links, known_sites
-from crawler.wikidata import Entity
+from crawler.web.contact import config_folder
+from crawler.web.sources import Link, Origin, article_links, capped, entity_links, known_sites
+from crawler.web.wikidata import Entity
 from tests.standin import entity
 
 

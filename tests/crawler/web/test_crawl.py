@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from crawler.contact import config_folder
 from crawler.corpus.database import Database
 from crawler.corpus.people import all_people, attributes_of, get_person
 from crawler.crawl import crawl
+from crawler.web.contact import config_folder
 from crawler.web.workers import Workers
 from tests.standin import LOVELACE, LOVELACE_RETOLD, Reply, article, external_links, web_page
 
@@ -230,7 +230,7 @@ def test_scrapy_runs_the_spider_from_the_checkout(ada, site, stored, tmp_path):
     def scrapy(*arguments):
         command = [sys.executable, "-m", "scrapy", "crawl", "bios", *arguments]
         environment = os.environ | {"PROFILER_DB": str(tmp_path / "profiles.db")}
-        root = Path(__file__).parents[2]
+        root = Path(__file__).parents[3]
         return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
 
     urls = [site.serve("/Lovelace,Ada", RETOLD), site.serve("/shop", SHOP)]

@@ -16,11 +16,11 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from crawler.contact import known_contact, user_agent
 from crawler.crawl import crawl
 from crawler.web import download, settings
+from crawler.web.contact import known_contact, user_agent
+from crawler.web.middlewares.politeness import retry_after
 from crawler.web.plan import Plan
-from crawler.web.politeness import retry_after
 from profiler.cli import questions
 from tests import standin
 from tests.standin import LOVELACE, LOVELACE_RETOLD, Reply, Site, redirect, web_page

@@ -8,7 +8,7 @@ from crawler.extraction.document import Document, read_document
 from crawler.extraction.verdicts import Verdict, judge, judge_part
 from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person
-from crawler.sources import MAX_PARTS, Link, Origin
+from crawler.web.sources import MAX_PARTS, Link, Origin
 
 
 def article_page(document: Document, person: Person, *, strict: bool) -> Page:

@@ -9,7 +9,6 @@ from crawler.corpus.queries import MAX_NAME_CHARACTERS, Query, spellings
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.verdicts import judge
 from crawler.extraction.verdicts.namesakes import life_years
-from crawler.outcomes import Candidate
 from crawler.people import Person, name_key, slip_in_id, without_qualifier
 from crawler.web.failures import (
     FetchError,
@@ -18,17 +17,18 @@ from crawler.web.failures import (
     PassingError,
     UnresolvedError,
 )
-from crawler.web.fetching import Fetched, Fetcher
+from crawler.web.fetcher import Fetched, Fetcher
 from crawler.web.plan import Plan
+from crawler.web.results import Candidate
+from crawler.web.wikidata import DISAMBIGUATION, HUMAN, Entity, common_labels
 from crawler.web.workers import Workers
-from crawler.wikidata import DISAMBIGUATION, HUMAN, Entity, common_labels
 
 _MOST_CANDIDATES = 50
 _MOST_LABELS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class Resolution:
     person: Person
     #: The titles under which Wikipedia gave this person.
     titles: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Resolver:
         self._workers = workers
         self._labels: dict[str, asyncio.Future[str]] = {}
 
-    async def resolve(self, query: Query, stored: Fetched | None = None) -> Identity:
+    async def resolve(self, query: Query, stored: Fetched | None = None) -> Resolution:
         """`stored` is the article that the query led to before."""
         title = query.title(self._plan.wikipedia)
         try:
@@ -64,7 +64,7 @@ class Resolver:
         except FetchError as error:
             raise _unreachable("Wikipedia", self._plan.wikipedia, error) from None
 
-    async def _by_name(self, name: str | None) -> Identity:
+    async def _by_name(self, name: str | None) -> Resolution:
         if name is None or not name_key(name) or len(name) > MAX_NAME_CHARACTERS:
             raise UnresolvedError(
                 "This is not a name, a Wikidata id or an article on the English Wikipedia. "
@@ -83,7 +83,7 @@ class Resolver:
                 refusal = refusal or error
         raise refusal or MissingPageError()
 
-    async def _by_id(self, wikidata_id: str, name: str | None) -> Identity:
+    async def _by_id(self, wikidata_id: str, name: str | None) -> Resolution:
         try:
             entity = await self._entity(wikidata_id)
         except FetchError as error:
@@ -95,16 +95,16 @@ class Resolver:
                 raise UnresolvedError(f"Wikidata has no {wikidata_id}. Check the id.") from None
             raise _unreachable("Wikidata", self._plan.wikidata, error) from None
         title = entity.sitelink("enwiki")
-        identity = Identity(await self._human(entity, title or wikidata_id), entity=entity)
-        check_name(identity.person, name, title or "")
+        resolution = Resolution(await self._human(entity, title or wikidata_id), entity=entity)
+        check_name(resolution.person, name, title or "")
         if title:
             with suppress(MissingPageError):
-                identity = await self._by_title(title, entity=entity)
-        return replace(identity, given=name)
+                resolution = await self._by_title(title, entity=entity)
+        return replace(resolution, given=name)
 
     async def _by_title(
         self, title: str, *, entity: Entity | None = None, stored: Fetched | None = None
-    ) -> Identity:
+    ) -> Resolution:
         url = stored.url if stored else article_url(self._plan.wikipedia, title)
         fetched = await self._fetcher.page(url, stored)
         document = await self._workers.run(read_document, fetched.html, fetched.url)
@@ -133,7 +133,7 @@ class Resolver:
         if entity and DISAMBIGUATION.intersection(entity.items("P31")):
             raise self._ambiguous(document, found)
         if entity:
-            return Identity(await self._human(entity, found), titles, article, entity)
+            return Resolution(await self._human(entity, found), titles, article, entity)
         if not (verdict := judge(document, None)).biography:
             raise UnresolvedError(f'"{found}" is not a person: {verdict.reason}.')
         born, died = life_years(document)
@@ -141,7 +141,7 @@ class Resolver:
         # Without an id, the qualifier is all that tells namesakes apart.
         name = without_qualifier(found) if wikidata_id else found
         person = Person(name, wikidata_id, (without_qualifier(found),), born=born, died=died)
-        return Identity(person, titles, article, failure=failure)
+        return Resolution(person, titles, article, failure=failure)
 
     async def _human(self, entity: Entity, title: str) -> Person:
         kinds = entity.items("P31")

@@ -9,11 +9,11 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from crawler.addresses import endpoint, site_of
-from crawler.contact import config_folder
 from crawler.errors import UserError
 from crawler.files.tables import read_table
 from crawler.people import Person, name_key
-from crawler.wikidata import Entity
+from crawler.web.contact import config_folder
+from crawler.web.wikidata import Entity
 
 MAX_SOURCES = 12
 MAX_SOURCES_A_SITE = 3

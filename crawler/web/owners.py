@@ -8,14 +8,14 @@ from crawler.corpus.queries import Query
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.verdicts import judge
 from crawler.extraction.verdicts.naming import names_person, subject_of
-from crawler.outcomes import Outcome
 from crawler.people import Person
 from crawler.web.failures import FetchError
+from crawler.web.results import CrawlResult
 from crawler.web.visit import Means
 
 
-async def assign_urls(means: Means) -> tuple[list[Query], list[Outcome]]:
-    """The plan's queries with their pages, and an outcome for each page that is nobody's."""
+async def assign_urls(means: Means) -> tuple[list[Query], list[CrawlResult]]:
+    """The plan's queries with their pages, and a result for each page that is nobody's."""
     queries, urls = list(means.plan.queries), means.plan.urls
     if len(queries) == 1:
         return [replace(queries[0], urls=(*queries[0].urls, *urls))], []
@@ -27,7 +27,7 @@ async def assign_urls(means: Means) -> tuple[list[Query], list[Outcome]]:
     documents = await asyncio.gather(*(_read(means, url) for url in urls))
     for url, document in zip(urls, documents, strict=True):
         if isinstance(document, FetchError):
-            failures.append(Outcome(url, problem=f"The page {document}."))
+            failures.append(CrawlResult(url, problem=f"The page {document}."))
         elif owners := _owners(document, queries):
             for at in owners:
                 queries[at] = replace(queries[at], urls=(*queries[at].urls, url))
@@ -35,13 +35,13 @@ async def assign_urls(means: Means) -> tuple[list[Query], list[Outcome]]:
             found[name] = Query(name, urls=(*found.get(name, Query(name)).urls, url))
         else:
             problem = "It is unclear whose biography this is. Crawl it with that one name."
-            failures.append(Outcome(url, problem=problem))
+            failures.append(CrawlResult(url, problem=problem))
     return [*queries, *found.values()], failures
 
 
 async def _read(means: Means, url: str) -> Document | FetchError:
     try:
-        fetched = means.ledger.fresh_copy(url) or await means.fetcher.page(url)
+        fetched = means.frontier.fresh_copy(url) or await means.fetcher.page(url)
     except FetchError as error:
         return error
     means.in_hand[url] = fetched

@@ -15,7 +15,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class CrawlResult:
     query: str
     #: The stored person. None if nothing is stored for this query.
     person: Person | None = None
@@ -46,10 +46,10 @@ class Outcome:
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
 
 
-def closing_words(outcomes: Sequence[Outcome], contact: str | None) -> str:
-    found = sum(not outcome.problem for outcome in outcomes)
-    words = f"Pages are kept for {found:,} of {len(outcomes):,}."
-    if waiting := sum(outcome.waiting for outcome in outcomes):
+def closing_words(results: Sequence[CrawlResult], contact: str | None) -> str:
+    found = sum(not result.problem for result in results)
+    words = f"Pages are kept for {found:,} of {len(results):,}."
+    if waiting := sum(result.waiting for result in results):
         step = "add --web" if contact else "set PROFILER_CONTACT (and with a mirror, add --web)"
         words += f" Links to other sites were left ({waiting:,}): to follow them, {step}."
     return words

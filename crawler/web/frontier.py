@@ -25,13 +25,13 @@ from crawler.corpus.people import looked_up
 from crawler.corpus.queries import spellings
 from crawler.errors import UserError
 from crawler.people import Person
-from crawler.sources import Link, Origin
-from crawler.web.fetching import Fetched
+from crawler.web.fetcher import Fetched
+from crawler.web.sources import Link, Origin
 
 FRESH_DAYS = 30
 
 
-class Ledger(ExitStack):
+class Frontier(ExitStack):
     """The database file is not made until there is something to store."""
 
     def __init__(self, path: Path | str | None, *, refresh: bool) -> None:

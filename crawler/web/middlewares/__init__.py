@@ -1,0 +1,1 @@
+"""Downloader middlewares: where a request may go, and when."""
