@@ -20,10 +20,9 @@ from crawler.extraction import page_from_html
 from crawler.files.tables import read_table
 from crawler.people import Person
 from profiler.profiles.records import Profile
-from profiler.training.agreement import agreements
-from profiler.training.agreement_table import agreement_table
+from profiler.training.agreement import agreement_table, agreements
 from profiler.training.measures import Measures
-from profiler.training.protocols import Predictions, held_out_scorers
+from profiler.training.protocols import TraitPredictions, held_out_scorers
 
 _SWAPPED = {"he": "she", "his": "her", "him": "her", "himself": "herself", "mr": "ms"}
 _SWAPPED |= {"she": "he", "herself": "himself", "ms": "mr", "mrs": "mr"}
@@ -42,7 +41,7 @@ def set_aside(db: profiler.Database) -> None:
     digests = (hashlib.sha256(one.person.name.encode()).hexdigest() for one in sample.examples)
     third = np.array([int(digest, 16) % 3 == 0 for digest in digests])
     [scorers] = held_out_scorers("full", sample)
-    figures = Measures(sample).summary(Predictions.of(scorers, sample.features), third)
+    figures = Measures(sample).summary(TraitPredictions.of(scorers, sample.features), third)
     print(
         f"The {third.sum()} people set aside:",
         {key: f"{one['mean']}" for key, one in figures.items()},

@@ -1,20 +1,41 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
+from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PACKAGES = ["crawler", "lexicon", "profiler"]
+
+#: Lowest first. A part may import only those before it.
+PROFILER_LAYERS = [
+    *["errors", "progress", "traits", "database", "parallel", "selection", "sources"],
+    *["stats", "render", "model_file", "analysis", "models", "training", "profiles"],
+    *["cohort", "study", "cli", "__main__"],
+]
 
 
-def _imported(package):
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+@cache
+def _modules(package):
+    """The syntax nodes of each module, by its dotted name as a tuple."""
+    return {
+        path.relative_to(ROOT).with_suffix("").parts: list(ast.walk(ast.parse(path.read_bytes())))
+        for path in (ROOT / package).rglob("*.py")
+    }
+
+
+def _imports(package):
+    """Pairs of a module and what it imports, the imports inside functions included."""
+    for module, nodes in _modules(package).items():
+        for node in nodes:
             if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
+                yield from ((module, alias.name.split(".")) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                yield node.module.partition(".")[0]
+                yield from ((module, [*node.module.split("."), one.name]) for one in node.names)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +47,27 @@ def _imported(package):
     ],
 )
 def test_imports_point_one_way(package, forbidden):
-    assert not set(_imported(package)) & forbidden
+    assert not {imported[0] for _, imported in _imports(package)} & forbidden
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_no_two_parts_of_a_folder_import_each_other(package):
+    graph = defaultdict(set)
+    for module, imported in _imports(package):
+        for depth, (own, other) in enumerate(zip(module, imported, strict=False), 1):
+            if own != other:
+                graph[".".join(module[:depth])].add(".".join(imported[:depth]))
+                break
+    assert list(TopologicalSorter(graph).static_order())
+
+
+def test_the_profilers_layers_keep_their_order():
+    rank = {part: number for number, part in enumerate(PROFILER_LAYERS)}
+    assert not [
+        (".".join(module), ".".join(imported))
+        for module, imported in _imports("profiler")
+        if imported[0] == "profiler" and rank.get(imported[1], 0) > rank.get(module[1], 0)
+    ]
 
 
 def test_help_loads_no_heavy_library():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import profiler
 from benchmarks.harness import SHARED
-from profiler.models.scorers import SCORERS
+from profiler.models.methods import METHODS
 from profiler.models.vocabulary import DATA
 from profiler.profiles.wording import trust
 
@@ -20,7 +20,7 @@ def main() -> None:
         profiler.Database(Path(scratch) / "bios.db", create=True) as db,
     ):
         profiler.import_paths(db, [bios / "bios.jsonl.gz"])
-        for method in SCORERS:
+        for method in METHODS:
             model = profiler.train(db, bios / "labels.csv", method)
             model.save(DATA / f"{method}.json")
             print(trust(model))

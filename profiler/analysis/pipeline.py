@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from typing import TypeVar
 
 from crawler.corpus.pages import Page, pages_of, text_hash
@@ -37,8 +38,8 @@ class Analyser:
 
     @property
     def finders(self) -> list[Finder]:
-        mentions: list[Finder] = [MentionFinder(self.lexicon)] * self.mentions
-        return mentions + [AdjectiveFinder()] * self.adjectives
+        finders: list[Finder] = [MentionFinder(self.lexicon), AdjectiveFinder()]
+        return list(compress(finders, [self.mentions, self.adjectives]))
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ import io
 import signal
 import sys
 
-from crawler.errors import UserError
-from lexicon.errors import LexiconError
 from profiler.cli.app import app
+from profiler.errors import LexiconError, UserError
 from profiler.progress import say
 
 _INTERRUPTED = 130

@@ -55,12 +55,13 @@ RatingOption = Annotated[
 
 
 def model_of(method: str | None, path: Path | None) -> "Model":
-    from profiler.models.model import DEFAULT_METHOD, Model, checked_method
+    from profiler.models.methods import DEFAULT_METHOD, method_named
+    from profiler.models.model import Model
 
     if path is None:
         return Model.shipped(method or DEFAULT_METHOD)
     model = Model.load(path)
-    if method and checked_method(method) != model.method:
+    if method and method_named(method).name != model.method:
         raise UserError(f"{path} is a {model.method} model. Give --method or --model, not both.")
     return model
 

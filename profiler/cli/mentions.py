@@ -101,7 +101,8 @@ def _show_mentions(found: "Iterable[CitedMention]", described: bool, as_json: bo
     for mention in found:
         if described and mention.about not in SIGNS:
             continue
-        if heading != (heading := (mention.name, mention.url)) and any(heading) and not as_json:
+        previous, heading = heading, (mention.name, mention.url)
+        if heading != previous and any(heading) and not as_json:
             print(printable("\n" + "  ".join(heading)))
         if as_json:
             print_json(mention)

@@ -22,9 +22,10 @@ def matrix(
 ) -> None:
     """Write the paper's matrix: a row for each person, and a 0/1 column for each marker."""
     from profiler.models import matrix
+    from profiler.models.paper import paper_markers
     from profiler.traits import trait_named
 
-    columns = ["name", *matrix.paper_markers(trait_named(trait))]
+    columns = ["name", *paper_markers(trait_named(trait))]
     with corpus.opened() as database:
         rows = matrix.matrix(database, trait, selection=corpus.selection)
         write_csv(out, columns, (row.values() for row in rows))
@@ -43,7 +44,7 @@ def train(
 ) -> None:
     """Train a model on your own labels."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.models.model import DEFAULT_METHOD
+    from profiler.models.methods import DEFAULT_METHOD
     from profiler.profiles.wording import trust
     from profiler.training import train as training
 
@@ -83,7 +84,7 @@ def evaluate(
 ) -> None:
     """Measure a method by cross-validation, or test a model, beside the baselines."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.models.model import DEFAULT_METHOD
+    from profiler.models.methods import DEFAULT_METHOD
     from profiler.training import evaluate
     from profiler.training.tables import introduction, sections
 

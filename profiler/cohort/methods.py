@@ -16,14 +16,6 @@ from profiler.progress import counted
 from profiler.render.tables import Table
 from profiler.traits import CAVEAT
 
-_METHODS = {
-    "paper": "an L1 logistic model of which markers occur anywhere in the text, following Poddar, "
-    "Kattagoni and Singh (2015)",
-    "described": "an L1 logistic model of the markers that describe the person",
-    "full": "a calibrated linear model of the descriptions' loadings and of the tf-idf of the "
-    "other words, which leaves out names and words for gender, ethnicity, nationality, religion "
-    "and sexuality. It extends the technique of Poddar, Kattagoni and Singh (2015)",
-}
 _REFERENCES = """\
 - McCrae, R. R., & Costa, P. T. (1989). Reinterpreting the Myers-Briggs Type Indicator from the \
 perspective of the five-factor model of personality. *Journal of Personality*, 57, 17–40.
@@ -109,7 +101,7 @@ def _scoring(cohort: Cohort) -> str:
     seen = sum(member.profile.held_out for member in cohort.members)
     return (
         f"Scores are the log-odds of a high label by the {model.method} method (model fingerprint "
-        f"{model.fingerprint}): {_METHODS[model.method]}. Where labels are MBTI types, their "
+        f"{model.fingerprint}): {model.scorer.wording}. Where labels are MBTI types, their "
         f"letters stand for four of the Big Five (McCrae & Costa 1989). {trust(model)} Of our "
         f"people, {seen:,} were in its training data, and each was scored by the fold that "
         "had not seen them. Standard errors come from 16 balanced half-samples of a person's "

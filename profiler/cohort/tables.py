@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from profiler.cohort.measurement import FEW_DESCRIPTIONS, FEWEST_PEOPLE, RELIABLE, Measurement
 from profiler.render.tables import Section, Table, figure, filled
-from profiler.training.agreement_table import agreement_table
+from profiler.training.agreement import agreement_table
 from profiler.traits import title
 
 _NAMED = 5

@@ -4,17 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from lexicon.markers import default_lexicon
 from profiler.analysis.biography import Biography
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.database import Database
+from profiler.models.paper import paper_markers
 from profiler.selection import EVERYTHING, Selection
 from profiler.traits import trait_named
-
-
-def paper_markers(trait: str) -> list[str]:
-    """The published adjectives whose largest absolute loading is on this trait."""
-    return sorted(word for word, one in default_lexicon().published().items() if one.trait == trait)
 
 
 def matrix(

@@ -15,12 +15,11 @@ from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.pipeline import Analyser
 from profiler.model_file import load_model, save_model
 from profiler.models.features import Features
+from profiler.models.methods import DEFAULT_METHOD, METHODS, method_named
 from profiler.models.roster import Roster
-from profiler.models.scorers import SCORERS, Scorer
+from profiler.models.scorer import Scorer
 from profiler.models.vocabulary import DATA, numbered
 from profiler.stats.intervals import Array
-
-DEFAULT_METHOD = "full"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +70,7 @@ class Model:
         lexicon = lexicon or default_lexicon()
         if self.lexicon not in (None, lexicon.fingerprint):
             raise UserError("This model learned from your own lexicon. Give it with --lexicon.")
-        return Analyser(lexicon, adjectives=self.method == "paper")
+        return Analyser(lexicon, adjectives=self.scorer.needs.adjectives)
 
     def save(self, path: str | Path) -> None:
         parts = {
@@ -88,22 +87,16 @@ class Model:
     @classmethod
     def shipped(cls, method: str = DEFAULT_METHOD) -> "Model":
         """The model that comes with the package."""
-        return cls.load(DATA / f"{checked_method(method)}.json")
+        return cls.load(DATA / f"{method_named(method).name}.json")
 
     @classmethod
     def _from_stored(cls, content: dict[str, Any]) -> "Model":
-        kind = SCORERS[content["method"]]
+        kind = METHODS[content["method"]]
         values = {field.name: content[field.name] for field in fields(cls)}
         values["roster"] = Roster(**content["roster"])
         values["scorer"] = kind(**content["scorer"])
         values["folds"] = [kind(**fold) for fold in content["folds"]]
         return cls(**values)
-
-
-def checked_method(method: str) -> str:
-    if method.casefold() not in SCORERS:
-        raise UserError(f'There is no method "{method}". Choose from {", ".join(SCORERS)}.')
-    return method.casefold()
 
 
 def _stored(record: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from profiler.models.features import Features
-from profiler.models.scorers import Scorer
+from profiler.models.scorer import Scorer
 from profiler.stats.intervals import Array
 
 _REPLICATES = 16

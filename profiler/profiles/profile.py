@@ -11,7 +11,7 @@ from profiler.analysis.screening import NOT_ENGLISH, screened
 from profiler.models.features import Description, Features, features_by_source, features_of
 from profiler.models.model import Model
 from profiler.models.reading import reading
-from profiler.models.scorers import MarkerScorer, Scorer, probability
+from profiler.models.scorer import Scorer, probability
 from profiler.profiles import reasons
 from profiler.profiles.precision import half_scores, split_halves, standard_errors
 from profiler.profiles.records import Profile, TraitScore
@@ -20,7 +20,7 @@ from profiler.stats.intervals import Z95
 
 def profile_of(model: Model, biography: Biography) -> Profile:
     # Only the full model claims to know a biography from other text.
-    biography, reason = screened(biography, any_text=model.method != "full")
+    biography, reason = screened(biography, any_text=not model.scorer.needs.topics)
     person, features = biography.person, features_of(biography, model.vocabulary)
     used = Counter(_worded(one, biography.lexicon) for one in features.descriptions)
     profile = Profile(
@@ -60,15 +60,13 @@ def _trait_scores(
     errors, percentiles = standard_errors(halves), model.percentiles(scores)
     sources = features_by_source(biography, features)
     by_source = {source: scorer.log_odds(part) for source, part in sources.items()}
-    words = scorer.markers if isinstance(scorer, MarkerScorer) else model.words
+    words = scorer.words(model.words)
     traits = {}
     for number, trait in enumerate(model.traits):
         descriptions, topics = parts.descriptions[:, number], parts.topics[:, number]
         margins = Z95 * errors[number] * np.array([-1, 0, 1])
         low, chance, high = probability(scores[number] + margins).tolist()
         evidence = reasons.evidence(biography, features, trait, descriptions)
-        if model.method == "paper":
-            evidence = [one for one in evidence if (one.tier, one.trait) == ("published", trait)]
         traits[trait] = TraitScore(
             probability=chance,
             verdict=_verdict(chance, scorer.threshold),
@@ -81,7 +79,7 @@ def _trait_scores(
                 "descriptions": float(descriptions.sum()),
                 "topics": float(topics.sum()),
             },
-            evidence=evidence,
+            evidence=[one for one in evidence if scorer.cites(one, trait)],
             words=reasons.weighed_words(words, parts.terms, topics),
             passages=reasons.passages(biography, features, words, topics) if model.words else [],
             halves=(float(halves[0, 0, number]), float(halves[0, 1, number])),

@@ -8,8 +8,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from profiler.models.scorers import probability
+from profiler.models.scorer import probability
+from profiler.render.tables import Table, figure
 from profiler.stats.intervals import Array, Estimate, correlation, mean_of
+from profiler.traits import title
 
 _FEWEST_PEOPLE = 4
 _MOST_PAIRS = 10
@@ -52,3 +54,17 @@ def _agreement(first: str, second: str, traits: Sequence[str], scores: Array) ->
         shift={trait: mean_of(move) for trait, move in moves.items()},
         change={trait: float(np.abs(move).mean()) for trait, move in moves.items()},
     )
+
+
+def agreement_table(pair: Agreement) -> Table:
+    rows = [
+        [
+            title(trait),
+            figure(r, ".2f"),
+            figure(pair.shift[trait], "+.3f"),
+            figure(pair.change[trait]),
+        ]
+        for trait, r in pair.correlation.items()
+    ]
+    header = ["Trait", "Correlation", "Shift in probability", "Mean absolute change"]
+    return Table(header, rows, f"For {pair.people:,} people: {pair.first}, and {pair.second}")

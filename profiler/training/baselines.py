@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.linear_model import Ridge
 
 from profiler.analysis.biography import Biography
-from profiler.models.classifier import deal_folds
+from profiler.models.folds import deal_folds
 from profiler.parallel import parallel_map
 from profiler.stats.intervals import Array
 from profiler.training.protocols import FOLDS

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexicon.traits import TRAITS
-from profiler.models.classifier import deal_folds
+from profiler.models.folds import deal_folds
 from profiler.models.reading import shrunken_loadings
-from profiler.models.scorers import Scorer
+from profiler.models.scorer import Scorer
 from profiler.stats.audit import Audit, audit_classes
 from profiler.stats.calibration import calibration
 from profiler.stats.intervals import Array, Estimate
 from profiler.training.measures import ByTrait, Measures
-from profiler.training.protocols import Predictions, held_out_scorers
+from profiler.training.protocols import TraitPredictions, held_out_scorers
 from profiler.training.sample import Sample
 
 CUTS = (100, 300, 1000, 3000)
@@ -89,7 +89,7 @@ def rivals(measures: Measures, scores: Mapping[str, Array], method: str) -> list
     ]
 
 
-def learning_curve(measures: Measures, method: str, whole: Predictions) -> list[Slice]:
+def learning_curve(measures: Measures, method: str, whole: TraitPredictions) -> list[Slice]:
     """The same test folds, after training on an eighth, a quarter, half and all of the rest."""
     sample = measures.sample
     if len(sample.examples) < 2 * _FEWEST_PEOPLE:
@@ -99,7 +99,7 @@ def learning_curve(measures: Measures, method: str, whole: Predictions) -> list[
     for count in _EIGHTHS:
         among = eighths < count
         [scorers] = held_out_scorers(method, sample, among=among)
-        curve.append((among.sum(), Predictions.of(scorers, sample.features)))
+        curve.append((among.sum(), TraitPredictions.of(scorers, sample.features)))
     curve.append((len(eighths), whole))
     return [_slice(f"{0.9 * size:,.0f}", measures, predictions) for size, predictions in curve]
 
@@ -111,12 +111,12 @@ def cut_texts(measures: Measures, scorers: Sequence[Scorer]) -> list[Slice]:
     among = long if long.sum() >= _FEWEST_PEOPLE else None
     texts = {f"{words:,}": [one.cut(words) for one in sample.features] for words in CUTS}
     return [
-        _slice(name, measures, Predictions.of(scorers, cut), among)
+        _slice(name, measures, TraitPredictions.of(scorers, cut), among)
         for name, cut in (texts | {"all": sample.features}).items()
     ]
 
 
-def by_category(measures: Measures, predictions: Predictions) -> list[Slice]:
+def by_category(measures: Measures, predictions: TraitPredictions) -> list[Slice]:
     names = np.array([one.label.cells.get("category", "") for one in measures.sample.examples])
     return [
         _slice(str(name), measures, predictions, names == name)
@@ -125,7 +125,7 @@ def by_category(measures: Measures, predictions: Predictions) -> list[Slice]:
     ]
 
 
-def by_gender(sample: Sample, predictions: Predictions) -> dict[str, Audit]:
+def by_gender(sample: Sample, predictions: TraitPredictions) -> dict[str, Audit]:
     genders = np.array([example.gender for example in sample.examples])
     audits = {}
     for trait, high, scores in zip(
@@ -138,7 +138,7 @@ def by_gender(sample: Sample, predictions: Predictions) -> dict[str, Audit]:
 
 
 def _slice(
-    name: str, measures: Measures, predictions: Predictions, among: Array | None = None
+    name: str, measures: Measures, predictions: TraitPredictions, among: Array | None = None
 ) -> Slice:
     sample, figures = measures.sample, measures.summary(predictions, among)
     rows = np.ones(len(sample.examples), dtype=bool) if among is None else among

@@ -19,8 +19,9 @@ from profiler.analysis.biography import Biography
 from profiler.analysis.pipeline import Analyser, analyse_pages
 from profiler.database import Database
 from profiler.models.features import Features, features_by_source, features_of
-from profiler.models.model import DEFAULT_METHOD, Model, checked_method
-from profiler.models.scorers import Scorer
+from profiler.models.methods import DEFAULT_METHOD, METHODS, method_named
+from profiler.models.model import Model
+from profiler.models.scorer import Scorer
 from profiler.models.vocabulary import vocabulary
 from profiler.selection import EVERYTHING, Selection
 from profiler.stats.audit import Audit
@@ -29,13 +30,12 @@ from profiler.stats.intervals import Array
 from profiler.training import diagnostics
 from profiler.training.agreement import Agreement, agreements
 from profiler.training.baselines import all_words, baseline_scores
-from profiler.training.groups import Group, accuracy_by_group, accuracy_correlations
+from profiler.training.groups import Band, accuracy_by_group, accuracy_correlations
 from profiler.training.measures import ByTrait, Measures
-from profiler.training.methods import CLASSIFIERS
 from profiler.training.protocols import (
     FOLDS,
     REPEATS,
-    Predictions,
+    TraitPredictions,
     held_out_scorers,
     split_in_half,
 )
@@ -52,7 +52,7 @@ class Evaluation:
     #: The traits that each "mean" is over.
     mean_of: Sequence[str]
     figures: dict[str, ByTrait]
-    groups: dict[str, list[Group]]
+    groups: dict[str, list[Band]]
     correlations: dict[str, ByTrait]
     # The rest come from the first repeat alone.
     calibration: Calibration
@@ -89,10 +89,10 @@ def evaluate(
         model, analyser, terms = method, method.analyser(lexicon), method.vocabulary
         name = model.method
     else:
-        model, name, terms = None, checked_method(method), vocabulary().numbers
+        model, name, terms = None, method_named(method).name, vocabulary().numbers
         analyser = Analyser(lexicon or default_lexicon())
     # The ratio of markers to words is the paper's, whatever the method.
-    analyser = replace(analyser, mentions=name != "paper", adjectives=True)
+    analyser = replace(analyser, mentions=METHODS[name].needs.mentions, adjectives=True)
     sample = read_sample(db, labels, analyser, selection, terms, _extra)
     if model:
         sample = _unseen(sample, model, Path(labels))
@@ -103,8 +103,8 @@ def evaluate(
         scorers = held_out_scorers(name, sample, repeats)
         times = f"repeated {repeats} times" if repeats > 1 else "run once"
         protocol = f"{min(FOLDS, len(sample.examples))}-fold cross-validation, {times}"
-    runs = [Predictions.of(own, sample.features) for own in scorers]
-    predictions, measures = Predictions.joined(runs), Measures(sample)
+    runs = [TraitPredictions.of(own, sample.features) for own in scorers]
+    predictions, measures = TraitPredictions.joined(runs), Measures(sample)
     others = _revised_features(sample, revised, analyser, terms)
     evaluation = Evaluation(
         method=name,
@@ -149,17 +149,17 @@ def _unseen(sample: Sample, model: Model, labels: Path) -> Sample:
     return tested
 
 
-def _rival_scores(measures: Measures, method: str, own: Predictions) -> dict[str, Array]:
+def _rival_scores(measures: Measures, method: str, own: TraitPredictions) -> dict[str, Array]:
     """The baselines, then the methods that are simpler than this one, then this one."""
     sample = measures.sample
     counts = [example.extra.counts for example in sample.examples]
     scores = {"majority": np.broadcast_to(np.nanmean(sample.high, axis=0) - 0.5, sample.high.shape)}
     scores |= baseline_scores(sample, counts, measures.occupations)
-    if method != "paper":
+    if METHODS[method].needs.mentions:
         scores["reading"] = diagnostics.reading_scores(sample)
-    for simpler in list(CLASSIFIERS)[: list(CLASSIFIERS).index(method)]:
+    for simpler in list(METHODS)[: list(METHODS).index(method)]:
         [scorers] = held_out_scorers(simpler, sample)
-        scores[simpler] = Predictions.of(scorers, sample.features).log_odds[0]
+        scores[simpler] = TraitPredictions.of(scorers, sample.features).log_odds[0]
     return scores | {method: own.log_odds[0]}
 
 

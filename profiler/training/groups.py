@@ -8,7 +8,7 @@ import numpy as np
 
 from profiler.stats.intervals import Array, correlation, proportion
 from profiler.training.measures import ByTrait
-from profiler.training.protocols import Predictions
+from profiler.training.protocols import TraitPredictions
 from profiler.training.sample import Sample
 
 _WORD_EDGES = (5_000, 10_000, 15_000, 20_000)
@@ -16,7 +16,7 @@ _RATIO_EDGES = (0.001, 0.002, 0.003)
 
 
 @dataclass(frozen=True)
-class Group:
+class Band:
     name: str
     people: int
     accuracy: ByTrait
@@ -24,7 +24,7 @@ class Group:
     majority_baseline: ByTrait
 
 
-def accuracy_by_group(sample: Sample, predictions: Predictions) -> dict[str, list[Group]]:
+def accuracy_by_group(sample: Sample, predictions: TraitPredictions) -> dict[str, list[Band]]:
     words, ratios = _quantities(sample).values()
     groupings = {
         "words": (words, _WORD_EDGES, lambda edge: f"{edge / 1000:g}k"),
@@ -42,7 +42,7 @@ def accuracy_by_group(sample: Sample, predictions: Predictions) -> dict[str, lis
     }
 
 
-def accuracy_correlations(sample: Sample, predictions: Predictions) -> dict[str, ByTrait]:
+def accuracy_correlations(sample: Sample, predictions: TraitPredictions) -> dict[str, ByTrait]:
     """The paper's two correlations, but over people: over a few groups' means they are inflated."""
     right = _right(sample, predictions)
     averaged = np.ma.masked_invalid(right[:, sample.in_mean])
@@ -72,13 +72,13 @@ def _names(edges: Sequence[str]) -> list[str]:
     ]
 
 
-def _right(sample: Sample, predictions: Predictions) -> Array:
+def _right(sample: Sample, predictions: TraitPredictions) -> Array:
     """By person and trait, the share of repeats that were right."""
     right = np.mean((predictions.log_odds > 0) == sample.high, axis=0)
     return np.where(np.isnan(sample.high), np.nan, right)
 
 
-def _group(name: str, sample: Sample, right: Array, members: Array) -> Group:
+def _group(name: str, sample: Sample, right: Array, members: Array) -> Band:
     ones, zeros = (np.sum(sample.high[members] == pole, axis=0) for pole in (1, 0))
     in_mean = sample.in_mean
 
@@ -90,4 +90,4 @@ def _group(name: str, sample: Sample, right: Array, members: Array) -> Group:
         return each | {"mean": proportion(hits[in_mean].sum(), int(cases[in_mean].sum()))}
 
     accuracy = shares(np.nansum(right[members], axis=0))
-    return Group(name, int(members.sum()), accuracy, shares(np.maximum(ones, zeros)))
+    return Band(name, int(members.sum()), accuracy, shares(np.maximum(ones, zeros)))

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from profiler.stats.intervals import RESAMPLES, Array, Estimate, percentile_interval, resamples
-from profiler.training.protocols import Predictions
+from profiler.training.protocols import TraitPredictions
 from profiler.training.sample import Sample
 
 #: A figure for each trait, and one called "mean".
@@ -31,7 +31,9 @@ class Measures:
         )
         return names if any(names) else None
 
-    def summary(self, predictions: Predictions, among: Array | None = None) -> dict[str, ByTrait]:
+    def summary(
+        self, predictions: TraitPredictions, among: Array | None = None
+    ) -> dict[str, ByTrait]:
         high = self._labels(among)
         ones, zeros, known = high == 1, high == 0, ~np.isnan(high)
         right = (predictions.log_odds > 0) == high

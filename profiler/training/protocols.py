@@ -1,23 +1,29 @@
 """The ways of keeping test people apart from training people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from profiler.models.classifier import deal_folds
 from profiler.models.features import Features
-from profiler.models.scorers import Scorer, probability
+from profiler.models.folds import deal_folds
+from profiler.models.scorer import Scorer, Targets, probability
+from profiler.parallel import parallel_map
+from profiler.progress import track
 from profiler.stats.intervals import Array
-from profiler.training.methods import fit_each
+from profiler.training.estimators import TraitClassifier
 from profiler.training.sample import Sample
 
 FOLDS = 10
 REPEATS = 10
+# The sample travels with each task, so a task makes several fits.
+_FITS_A_TASK = 10
 
 
 @dataclass(frozen=True)
-class Predictions:
+class TraitPredictions:
     """Each array is by repeat, person and trait."""
 
     log_odds: Array
@@ -25,7 +31,7 @@ class Predictions:
     sure: Array
 
     @classmethod
-    def of(cls, scorers: Sequence[Scorer], texts: Sequence[Features]) -> "Predictions":
+    def of(cls, scorers: Sequence[Scorer], texts: Sequence[Features]) -> "TraitPredictions":
         """One repeat, in which each text has its own scorer."""
         pairs = zip(scorers, texts, strict=True)
         log_odds = np.array([scorer.log_odds(text) for scorer, text in pairs])
@@ -33,7 +39,7 @@ class Predictions:
         return cls(log_odds[None], (probability(np.abs(log_odds)) >= thresholds)[None])
 
     @classmethod
-    def joined(cls, repeats: Sequence["Predictions"]) -> "Predictions":
+    def joined(cls, repeats: Sequence["TraitPredictions"]) -> "TraitPredictions":
         log_odds = np.concatenate([repeat.log_odds for repeat in repeats])
         return cls(log_odds, np.concatenate([repeat.sure for repeat in repeats]))
 
@@ -55,8 +61,30 @@ def held_out_scorers(
     ]
 
 
-def split_in_half(method: str, sample: Sample) -> tuple[Predictions, Array]:
+def split_in_half(method: str, sample: Sample) -> tuple[TraitPredictions, Array]:
     """The paper's other protocol: train on one half. The mask marks the half that is tested."""
     tested = deal_folds(sample.high, 2, seed=0) == 1
     [scorer] = fit_each(method, sample, [~tested])
-    return Predictions.of([scorer] * len(tested), sample.features), tested
+    return TraitPredictions.of([scorer] * len(tested), sample.features), tested
+
+
+def fit_each(method: str, sample: Sample, trainings: Sequence[Array]) -> Iterator[Scorer]:
+    """A model for each choice of training people, on every core."""
+    targets = Targets(sample.high, sample.strength, sample.protected)
+    work = partial(_fit_some, TraitClassifier(sample.traits, method), sample.features, targets)
+    size = min(_FITS_A_TASK, (len(trainings) + 1) // 2)
+    tasks = [trainings[at : at + size] for at in range(0, len(trainings), size)]
+    scorers = (scorer for some in parallel_map(work, tasks) for scorer in some)
+    return track(scorers, f"Fitting {method}", len(trainings))
+
+
+def _fit_some(
+    classifier: TraitClassifier,
+    features: Sequence[Features],
+    targets: Targets,
+    trainings: Sequence[Array],
+) -> list[Scorer]:
+    return [
+        classifier.fit(list(compress(features, used)), *(part[used] for part in targets)).scorer_
+        for used in trainings
+    ]

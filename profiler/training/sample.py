@@ -30,7 +30,7 @@ _LISTED = 10
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledPerson:
     person: Person
     label: Label
     words: int
@@ -43,7 +43,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Sample:
-    examples: Sequence[Example]
+    examples: Sequence[LabelledPerson]
     traits: Sequence[str]
     #: The number of labelled people who are not here, by the reason.
     left_out: Mapping[str, int]
@@ -78,7 +78,7 @@ class Sample:
         rows = (values(example.label) for example in self.examples)
         return np.array([[row.get(trait, np.nan) for trait in self.traits] for row in rows], float)
 
-    def without(self, unwanted: Callable[[Example], bool], reason: str) -> "Sample":
+    def without(self, unwanted: Callable[[LabelledPerson], bool], reason: str) -> "Sample":
         kept = [example for example in self.examples if not unwanted(example)]
         left_out = {**self.left_out, reason: len(self.examples) - len(kept)}
         return replace(self, examples=kept, left_out=left_out)
@@ -136,7 +136,7 @@ def read_sample(
     for person, (count, features, gender, more) in zip(people, measured, strict=True):
         label = matched[person]
         gender = label.cells.get("gender") or person.gender or gender or "unknown"
-        examples.append(Example(person, label, count, features, gender.casefold(), more))
+        examples.append(LabelledPerson(person, label, count, features, gender.casefold(), more))
     sample = Sample(examples, TRAITS, left_out)
     sample = sample.without(lambda one: one.words < MIN_WORDS, f"with under {MIN_WORDS} words")
     # One text under two names would be on both sides of a split.

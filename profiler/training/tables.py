@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from profiler.progress import counted
 from profiler.render.tables import Section, Table, figure, filled
-from profiler.training.agreement_table import agreement_table
+from profiler.training.agreement import agreement_table
 from profiler.training.diagnostics import WELL_DESCRIBED, Slice
 from profiler.training.evaluate import Evaluation
 from profiler.training.measures import ByTrait

@@ -10,14 +10,14 @@ from lexicon.markers import Lexicon, default_lexicon
 from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION
 from profiler.analysis.pipeline import Analyser
 from profiler.database import Database
-from profiler.models.classifier import deal_folds
-from profiler.models.model import DEFAULT_METHOD, Model, checked_method
+from profiler.models.folds import deal_folds
+from profiler.models.methods import DEFAULT_METHOD, method_named
+from profiler.models.model import Model
 from profiler.models.roster import Roster
 from profiler.models.vocabulary import vocabulary
 from profiler.selection import EVERYTHING, Selection
 from profiler.training.measures import Measures
-from profiler.training.methods import fit_each
-from profiler.training.protocols import FOLDS, Predictions
+from profiler.training.protocols import FOLDS, TraitPredictions, fit_each
 from profiler.training.sample import read_sample
 
 
@@ -31,25 +31,24 @@ def train(
     selection: Selection = EVERYTHING,
 ) -> Model:
     """Fit a method on everyone, and once more for each fold, to say how well it does."""
-    method, lexicon = checked_method(method), lexicon or default_lexicon()
-    paper = method == "paper"
-    analyser = Analyser(lexicon, mentions=not paper, adjectives=paper)
+    needs, lexicon = method_named(method).needs, lexicon or default_lexicon()
+    analyser = Analyser(lexicon, mentions=needs.mentions, adjectives=needs.adjectives)
     sample = read_sample(db, labels, analyser, selection).usable(Path(labels))
     sample = replace(sample, protect=protect)
     folds = deal_folds(sample.high, FOLDS, seed=0)
     trainings = [folds >= 0, *(folds != fold for fold in np.unique(folds))]
     scorer, *fold_scorers = fit_each(method, sample, trainings)
-    held_out = Predictions.of([fold_scorers[fold] for fold in folds], sample.features)
+    held_out = TraitPredictions.of([fold_scorers[fold] for fold in folds], sample.features)
     people = [example.person for example in sample.examples]
     return Model(
-        method=method,
+        method=scorer.name,
         trained_on={
             "labels": Path(labels).name,
             "people": len(people),
             "left_out": {reason: count for reason, count in sample.left_out.items() if count},
-            "gender_protected": protect and method == "full",
+            "gender_protected": protect and needs.topics,
             "text": selection.describe() or "all kept pages",
-            "analyser": ADJECTIVES_VERSION if paper else MENTIONS_VERSION,
+            "analyser": MENTIONS_VERSION if needs.mentions else ADJECTIVES_VERSION,
         },
         performance={
             measure: {
@@ -58,8 +57,8 @@ def train(
             }
             for measure, figures in Measures(sample, resampled=0).summary(held_out).items()
         },
-        lexicon=None if paper or lexicon == default_lexicon() else lexicon.fingerprint,
-        words=vocabulary().words if method == "full" else [],
+        lexicon=lexicon.fingerprint if needs.mentions and lexicon != default_lexicon() else None,
+        words=vocabulary().words if needs.topics else [],
         reference=np.percentile(held_out.log_odds[0], range(101), axis=0),
         roster=Roster.of(people, sample.features, folds),
         scorer=scorer,

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
-from profiler.models.classifier import deal_folds
+from profiler.models.folds import deal_folds
 from profiler.stats.calibration import calibration
 from profiler.training.labels import Label
 from profiler.training.measures import Measures
-from profiler.training.protocols import Predictions
+from profiler.training.protocols import TraitPredictions
 from profiler.training.sample import Sample
 
 
@@ -25,7 +25,7 @@ def cases(seed, size=40):
         for y, job in zip(high, jobs, strict=True)
     ]
     sample = Sample([SimpleNamespace(label=label) for label in labels], ["intellect"], {})
-    predictions = Predictions(scores[None, :, None], np.abs(scores)[None, :, None] > 1)
+    predictions = TraitPredictions(scores[None, :, None], np.abs(scores)[None, :, None] > 1)
     return high, scores, jobs, Measures(sample, resampled=200).summary(predictions)
 
 

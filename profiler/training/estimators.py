@@ -1,36 +1,31 @@
-"""What the three methods share as scikit-learn estimators."""
+"""The methods as scikit-learn estimators, for users' own pipelines and cross-validation."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 from sklearn.base import BaseEstimator, ClassifierMixin
 from threadpoolctl import ThreadpoolController
 
 from lexicon.traits import TRAITS
+from profiler.models import full
 from profiler.models.features import Features
-from profiler.models.scorers import Scorer, probability
+from profiler.models.methods import DEFAULT_METHOD, method_named
+from profiler.models.scorer import Scorer, Targets, probability
 from profiler.stats.intervals import Array
 
 
-class Targets(NamedTuple):
-    high: Array
-    strength: Array
-    protected: Array
-
-
-class TraitClassifier(ClassifierMixin, BaseEstimator, ABC):
+class TraitClassifier(ClassifierMixin, BaseEstimator):
     """`X` is a list of `Features`. `y` has a column for each of `traits`: 1, 0 or NaN.
 
     With one trait, `y` may be flat, and the estimator is an ordinary binary classifier.
     """
 
-    def __init__(self, traits: Sequence[str] = TRAITS) -> None:
+    def __init__(self, traits: Sequence[str] = TRAITS, method: str = DEFAULT_METHOD) -> None:
         self.traits = traits
+        self.method = method
 
     def fit(
         self,
@@ -67,33 +62,27 @@ class TraitClassifier(ClassifierMixin, BaseEstimator, ABC):
     def predict(self, X: Sequence[Features]) -> Array:
         return (self.decision_function(X) > 0).astype(int)
 
-    @abstractmethod
-    def _fit(self, X: Sequence[Features], targets: Targets) -> Scorer: ...
+    def _fit(self, X: Sequence[Features], targets: Targets) -> Scorer:
+        return method_named(self.method).fit(self.traits, X, targets)
+
+
+class FullClassifier(TraitClassifier):
+    """The full method, with its ridge penalty and the accuracy that its verdicts aim at."""
+
+    def __init__(
+        self,
+        traits: Sequence[str] = TRAITS,
+        penalty: float = full.PENALTY,
+        accuracy: float = full.ACCURACY,
+    ) -> None:
+        self.traits = traits
+        self.penalty = penalty
+        self.accuracy = accuracy
+
+    def _fit(self, X: Sequence[Features], targets: Targets) -> Scorer:
+        return full.FullScorer.fit(self.traits, X, targets, self.penalty, self.accuracy)
 
 
 @cache
 def _threads() -> ThreadpoolController:
     return ThreadpoolController()
-
-
-def base_log_odds(high: Array) -> float:
-    """The log-odds of the high pole, kept finite where only one pole was seen."""
-    return float(np.log((np.sum(high == 1) + 0.5) / (np.sum(high == 0) + 0.5)))
-
-
-def deal_folds(high: Array, folds: int, seed: int) -> Array:
-    """A fold for each person, with every trait's poles spread evenly, so all can share the folds.
-
-    People come in random rounds of one for each fold, and go where fewest are like them.
-    """
-    folds, order = min(folds, len(high)), np.random.default_rng(seed).permutation(len(high))
-    if high.ndim == 1:
-        return np.argsort(order[np.argsort(high[order], kind="stable")]) % folds
-    poles = np.hstack([high == 1, high == 0]).astype(float)
-    dealt, held = np.empty(len(high), dtype=int), np.zeros((folds, poles.shape[1]))
-    for start in range(0, len(high), folds):
-        people = order[start : start + folds]
-        _, places = linear_sum_assignment(poles[people] @ held.T)
-        dealt[people] = places
-        held[places] += poles[people]
-    return dealt

@@ -1,0 +1,19 @@
+"""The methods by name."""
+
+from crawler.errors import UserError
+from profiler.models.described import DescribedScorer
+from profiler.models.full import FullScorer
+from profiler.models.paper import PaperScorer
+from profiler.models.scorer import Scorer
+
+#: From the simplest up. An evaluation sets a method beside those that come before it.
+METHODS: dict[str, type[Scorer]] = {
+    method.name: method for method in (PaperScorer, DescribedScorer, FullScorer)
+}
+DEFAULT_METHOD = FullScorer.name
+
+
+def method_named(name: str) -> type[Scorer]:
+    if name.casefold() not in METHODS:
+        raise UserError(f'There is no method "{name}". Choose from {", ".join(METHODS)}.')
+    return METHODS[name.casefold()]
