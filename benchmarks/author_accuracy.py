@@ -26,8 +26,8 @@ from profiler.study.prediction.learner import Learner
 from profiler.study.prediction.methods.char_cnn import BATCH, CharCnn
 from profiler.study.prediction.methods.ridge import PairwiseRidge
 from profiler.study.prediction.outcomes import as_outcome
-from profiler.study.prediction.roster import Roster
 from profiler.study.prediction.scores import score
+from profiler.study.prediction.tally import AuthorTally
 
 
 def methods() -> None:
@@ -143,9 +143,9 @@ def _plain(counts: sparse.csr_matrix, y: np.ndarray, train: np.ndarray, test: np
 
 
 def _prepare(learner: Learner, corpus: str, names: list[str]) -> tuple[object, np.ndarray]:
-    roster, table = Roster(CORPORA[corpus][0]), read_authors(CORPORA[corpus][1])
-    X = learner.read(roster, training=True)
-    columns = [as_outcome(table.variable(name, roster.authors)) for name in names]
+    tally, table = AuthorTally(CORPORA[corpus][0]), read_authors(CORPORA[corpus][1])
+    X = learner.read(tally, training=True)
+    columns = [as_outcome(table.variable(name, tally.authors)) for name in names]
     learner.set_params(classes=[len(outcome.levels) for outcome, _ in columns])
     return X, np.column_stack([values for _, values in columns])
 

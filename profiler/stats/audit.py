@@ -19,7 +19,7 @@ MIN_CASES = 5
 
 
 @dataclass(frozen=True)
-class Group:
+class GroupErrors:
     name: str
     size: int
     rates: dict[str, Estimate]
@@ -39,7 +39,7 @@ class Gap:
 @dataclass(frozen=True)
 class Audit:
     classes: list[Any]
-    groups: list[Group]
+    groups: list[GroupErrors]
     gaps: dict[str, Gap]
 
 
@@ -63,7 +63,7 @@ def audit_classes(
         matrix = confusion(truth[group == name], predicted[group == name], classes)
         mistakes = _mistakes(matrix, classes)
         rates = {rate: proportion(*counts) for rate, counts in mistakes.items()}
-        groups.append(Group(str(name), int(matrix.sum()), rates, matrix))
+        groups.append(GroupErrors(str(name), int(matrix.sum()), rates, matrix))
         cases.append({rate: total for rate, (_, total) in mistakes.items()})
     return Audit(classes, groups, _gaps(groups, cases))
 
@@ -75,16 +75,17 @@ def audit_numbers(truth: ArrayLike, predicted: ArrayLike, group: ArrayLike) -> A
     for name in np.unique(group):
         own = errors[group == name]
         rates = {"mean_error": mean_of(own), "absolute_error": mean_of(np.abs(own))}
-        groups.append(Group(str(name), len(own), rates))
+        groups.append(GroupErrors(str(name), len(own), rates))
     return Audit([], groups, _gaps(groups, [dict.fromkeys(one.rates, one.size) for one in groups]))
 
 
 def confusion(truth: Array, predicted: Array, classes: Sequence[Any]) -> Array:
     """Counts, with a row for each true class and a column for each predicted one."""
+    from scipy.sparse import coo_array
+
     index = {label: number for number, label in enumerate(classes)}
-    matrix = np.zeros((len(classes), len(classes)), dtype=int)
-    for true, guess in zip(truth.tolist(), predicted.tolist(), strict=True):
-        matrix[index[true], index[guess]] += 1
+    cells = tuple([index[label] for label in labels.tolist()] for labels in (truth, predicted))
+    matrix: Array = coo_array((np.ones(len(truth), int), cells), (len(classes),) * 2).toarray()
     return matrix
 
 
@@ -100,7 +101,7 @@ def _mistakes(matrix: Array, classes: Sequence[Any]) -> dict[str, tuple[int, int
     return counts
 
 
-def _gaps(groups: list[Group], cases: list[dict[str, int]]) -> dict[str, Gap]:
+def _gaps(groups: list[GroupErrors], cases: list[dict[str, int]]) -> dict[str, Gap]:
     """Newcombe's (1998) interval for the difference between the two extreme groups.
 
     The extremes of many groups differ by chance alone, so the interval is widened by

@@ -1,14 +1,19 @@
-"""Whether probabilities mean what they say, with the traits pooled."""
+"""Turn scores into probabilities, and check whether probabilities mean what they say."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from profiler.stats.intervals import Array
 
 _BINS = 10
+#: The log-odds of an event that always happened.
+_CERTAIN = 20.0
+#: A prior this wide only keeps a coefficient finite where the classes are separable.
+_FLAT = 1000.0
 
 
 @dataclass(frozen=True)
@@ -23,66 +28,66 @@ class Calibration:
     accuracy_by_coverage: list[tuple[float, float]]
 
 
-def calibration(log_odds: Array, high: Array) -> Calibration:
-    """Both arrays are by person and trait."""
-    from sklearn.linear_model import LogisticRegression
+def fit_logistic(
+    design: Array,
+    events: Array,
+    prior_sd: ArrayLike,
+    weights: Array | float = 1.0,
+    nonnegative: int = 0,
+) -> Array:
+    """Logistic regression with a normal prior on each coefficient. `design` holds the intercept.
 
-    log_odds, high = log_odds[~np.isnan(high)], high[~np.isnan(high)]
-    if not len(high):
-        return Calibration(math.nan, math.nan, [], [])
-    chances = expit(log_odds)
-    places = np.minimum(chances * _BINS, _BINS - 1).astype(int)
-    bins = [
-        (float(chances[own].mean()), float(high[own].mean()), int(own.sum()))
-        for own in (places == place for place in np.unique(places))
-    ]
-    error = sum(abs(said - seen) * cases for said, seen, cases in bins) / len(high)
-    slope = math.nan
-    if np.ptp(high) and np.ptp(log_odds):
-        slope = float(LogisticRegression(C=1e6).fit(log_odds[:, None], high).coef_[0, 0])
-    right = ((log_odds > 0) == high)[np.argsort(-np.abs(log_odds), kind="stable")]
-    shares = (np.arange(1, 21) / 20).tolist()
-    curve = [(share, float(right[: math.ceil(share * len(right))].mean())) for share in shares]
-    return Calibration(error, slope, bins, curve)
+    The first `nonnegative` coefficients stay at or above zero, which scikit-learn cannot do.
+    """
+    from scipy.optimize import minimize
 
+    # The optimiser takes fewest steps where all columns are on one scale.
+    scale = np.sqrt(np.mean(design**2, axis=0) + 1 / np.square(prior_sd) / len(design))
+    signed = design / scale * np.where(events, 1, -1)[:, None]
+    penalty = 1 / np.square(scale * prior_sd)
 
-_CERTAIN = 20.0
-_MAX_STEPS = 100
-_TOLERANCE = 1e-6
+    def loss_and_gradient(coefficients: Array) -> tuple[float, Array]:
+        margins = signed @ coefficients
+        loss = np.sum(weights * np.logaddexp(0, -margins)) + penalty @ coefficients**2 / 2
+        return loss, penalty * coefficients - (weights * expit(-margins)) @ signed
+
+    start = np.zeros(design.shape[1])
+    bounds = [(0 if column < nonnegative else None, None) for column in range(len(start))]
+    best: Array = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
+    return best / scale
 
 
 def calibrate(score: Array, event: Array, protected: Array) -> tuple[float, float]:
-    """The slope and intercept from a linear probability to log odds, with `protected` at zero.
+    """The slope and intercept from a linear probability to log-odds, with `protected` at zero.
 
     Ridge shrinks its scores towards the larger class, so a cut at one half would favour it.
     """
     if event.all() or not event.any():
         return 0.0, _CERTAIN if event.all() else -_CERTAIN
-    # The slope that a well-calibrated score would have, which sets the scale of the penalty.
-    expected = 1 / event.var()
-    design = np.column_stack([np.ones(len(score)), score - score.mean(), protected])
-    design[:, 1:] *= expected
-    intercept, slope = _logistic(design, event)[:2]
-    slope = max(slope, 0) * expected
+    design = np.column_stack([score - score.mean(), protected, np.ones(len(score))])
+    # A well-calibrated score would have about this slope.
+    prior_sd = np.append(np.full(design.shape[1] - 1, 1 / event.var()), np.inf)
+    slope, *_, intercept = fit_logistic(design, event, prior_sd, nonnegative=1)
     return slope, intercept - slope * score.mean()
 
 
-def _logistic(design: Array, event: Array) -> Array:
-    """Newton's method, with a unit L2 penalty on all columns but the first."""
-    penalty = np.diag(np.arange(design.shape[1]) > 0)
-
-    def loss(weights: Array) -> float:
-        odds = design @ weights
-        return float(np.logaddexp(0, odds).sum() - odds @ event + weights @ penalty @ weights / 2)
-
-    weights = np.zeros(design.shape[1])
-    for _ in range(_MAX_STEPS):
-        chances = (1 + np.tanh(design @ weights / 2)) / 2
-        curvature = design.T * (chances * (1 - chances)) @ design + penalty
-        step = np.linalg.lstsq(curvature, design.T @ (event - chances) - penalty @ weights)[0]
-        while loss(weights + step) > loss(weights):
-            step /= 2
-        weights += step
-        if np.abs(step).max() < _TOLERANCE:
-            break
-    return weights
+def calibration(log_odds: Array, high: Array) -> Calibration:
+    """Both arrays are by person and trait, and the traits are pooled."""
+    log_odds, high = log_odds[~np.isnan(high)], high[~np.isnan(high)]
+    if not len(high):
+        return Calibration(math.nan, math.nan, [], [])
+    probabilities = expit(log_odds)
+    binned = np.minimum(probabilities * _BINS, _BINS - 1).astype(int)
+    bins = [
+        (float(probabilities[cases].mean()), float(high[cases].mean()), int(cases.sum()))
+        for cases in (binned == number for number in np.unique(binned))
+    ]
+    error = sum(abs(predicted - observed) * size for predicted, observed, size in bins) / len(high)
+    slope = math.nan
+    if np.ptp(high) and np.ptp(log_odds):
+        design = np.column_stack([log_odds, np.ones(len(high))])
+        slope = float(fit_logistic(design, high, _FLAT)[0])
+    right = ((log_odds > 0) == high)[np.argsort(-np.abs(log_odds), kind="stable")]
+    shares = (np.arange(1, 21) / 20).tolist()
+    curve = [(share, float(right[: math.ceil(share * len(right))].mean())) for share in shares]
+    return Calibration(error, slope, bins, curve)

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
+from profiler.stats.intervals import Array
+
 Floats = NDArray[np.float64]
 
 #: A column is explained by others when they leave less than this share of its sum of squares.
@@ -43,39 +45,49 @@ class Regression:
         squares = sparse.csc_array(
             (features.data**2, features.indices, features.indptr), features.shape
         ).sum(axis=0)
-        left = squares - (self.loadings**2).sum(axis=1)
+        residual_ss = squares - (self.loadings**2).sum(axis=1)
         #: Each feature's sum of squares about its mean, and about its fit by the controls.
-        self.total: Floats = np.maximum(squares - self.loadings[:, 0] ** 2, 0)
-        self.left: Floats = np.where(left > COLLINEAR * squares, left, np.nan)
-        self.constant = self.total <= COLLINEAR * squares
+        self.total_ss: Floats = np.maximum(squares - self.loadings[:, 0] ** 2, 0)
+        self.residual_ss: Floats = np.where(residual_ss > COLLINEAR * squares, residual_ss, np.nan)
+        self.constant = self.total_ss <= COLLINEAR * squares
 
     def solve(self, outcome: Floats) -> Coefficients:
-        rest = residual(outcome, self.basis)
+        adjusted = project_out(outcome, self.basis)
         degrees = len(outcome) - self.basis.shape[1] - 1
-        slope = (self.features.T @ rest) / self.left
-        error = np.sqrt(np.maximum(rest @ rest / self.left - slope**2, 0) / degrees)
+        slope = (self.features.T @ adjusted) / self.residual_ss
+        error = np.sqrt(np.maximum(adjusted @ adjusted / self.residual_ss - slope**2, 0) / degrees)
         with np.errstate(divide="ignore"):
             p = 2 * special.stdtr(degrees, -np.abs(slope) / error)
-        scale = np.sqrt(self.total / len(outcome)) / outcome.std()
+        scale = np.sqrt(self.total_ss / len(outcome)) / outcome.std()
         return Coefficients(slope * scale, error * scale, p, degrees)
 
 
-def residual(values: Floats, basis: Floats) -> Floats:
+def project_out(values: Floats, basis: Floats) -> Floats:
+    """The values' residuals from orthonormal columns."""
     # The second pass removes what rounding left, which matters far from zero, as for years.
     for _ in range(2):
         values = values - basis @ (basis.T @ values)
     return values
 
 
+def residuals(values: Array, design: Array) -> Array:
+    """The values' residuals from least squares on any columns."""
+    fitted: Array = design @ (np.linalg.pinv(design) @ values)
+    return values - fitted
+
+
+def with_intercept(columns: Array) -> Array:
+    return np.column_stack([np.ones(len(columns)), columns])
+
+
 def corrected(p: Floats, correction: str) -> Floats:
-    """P-values adjusted for their number. A NaN is no test."""
-    tests = int(np.count_nonzero(~np.isnan(p)))
-    if correction == "none":
-        return p
+    """P-values after the correction ``bonferroni``, ``fdr`` or ``none``. A NaN is no test."""
+    tested = ~np.isnan(p)
+    adjusted = p.copy()
     if correction == "bonferroni":
-        return np.minimum(p * tests, 1)
-    order = np.argsort(p, axis=None)[:tests]
-    stepped = p.flat[order] * tests / np.arange(1, tests + 1)
-    adjusted = np.full(p.shape, np.nan)
-    adjusted.flat[order] = np.minimum.accumulate(stepped[::-1])[::-1]
+        adjusted[tested] = np.minimum(p[tested] * tested.sum(), 1)
+    elif correction == "fdr":
+        from scipy.stats import false_discovery_control
+
+        adjusted[tested] = false_discovery_control(p[tested])
     return adjusted

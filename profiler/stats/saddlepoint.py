@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from profiler.stats.regression import Floats, Regression, residual
+from profiler.stats.regression import Floats, Regression, project_out
 
 _GRID = 0.1 * np.sinh(np.linspace(-12, 12, 600))
 _BLOCK = 250_000
@@ -42,21 +42,21 @@ def saddlepoint_p(regression: Regression, outcome: Floats, columns: NDArray[np.i
     """Two-sided p-values for some of the regression's features."""
     if not len(columns):
         return np.empty(0)
-    rest = residual(outcome, regression.basis)
-    rest /= rest.std()
-    cumulants = _Cumulants(rest)
+    residuals = project_out(outcome, regression.basis)
+    residuals /= residuals.std()
+    cumulants = _Cumulants(residuals)
     block = np.cumsum(np.diff(regression.features.indptr)[columns]) // _BLOCK
     blocks = np.split(columns, np.flatnonzero(np.diff(block)) + 1)
-    return np.concatenate([_block(regression, rest, cumulants, part) for part in blocks])
+    return np.concatenate([_block(regression, residuals, cumulants, part) for part in blocks])
 
 
 def _block(
-    regression: Regression, rest: Floats, cumulants: _Cumulants, columns: NDArray[np.intp]
+    regression: Regression, residuals: Floats, cumulants: _Cumulants, columns: NDArray[np.intp]
 ) -> Floats:
     features = regression.features[:, columns]
     sizes = np.diff(features.indptr)
-    scale = regression.left[columns] ** -0.5
-    observed = features.T @ rest * scale
+    scale = regression.residual_ss[columns] ** -0.5
+    observed = features.T @ residuals * scale
     # Scaled and signed so that each sum has a variance of 1 and lies in the upper tail.
     weights = features.data.copy()
     for axis, loadings in zip(regression.basis.T, regression.loadings[columns].T, strict=True):
@@ -71,16 +71,16 @@ def _block(
     point, low, high = observed, np.zeros(len(columns)), np.full(len(columns), np.inf)
     for step in range(_STEPS + 1):
         u = weights * np.repeat(point, sizes)
-        miss = sums(weights * cumulants(u, 1)) + normal * point - observed
+        gradient = sums(weights * cumulants(u, 1)) + normal * point - observed
         curvature = sums(weights**2 * cumulants(u, 2)) + normal + 1e-300
-        settled = miss**2 < 1e-6 * curvature
-        if settled.all() or step == _STEPS:
+        converged = gradient**2 < 1e-6 * curvature
+        if converged.all() or step == _STEPS:
             break
         # Newton's step, or half of the bracket where that would leave it.
-        low, high = np.where(miss < 0, point, low), np.where(miss < 0, high, point)
-        newton = np.minimum(point - miss / curvature, 2 * point)
+        low, high = np.where(gradient < 0, point, low), np.where(gradient < 0, high, point)
+        newton = np.minimum(point - gradient / curvature, 2 * point)
         moved = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
-        point = np.where(settled, point, np.minimum(moved, -_GRID[0]))
+        point = np.where(converged, point, np.minimum(moved, -_GRID[0]))
     exponent = point * observed - sums(cumulants(u, 0)) - normal * point**2 / 2
     w = np.sqrt(2 * np.maximum(exponent, 1e-12))
     tail = special.ndtr(-w - np.log(point * np.sqrt(curvature) / w) / w)

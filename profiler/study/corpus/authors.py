@@ -14,7 +14,7 @@ from crawler.people import as_wikidata_id, name_key
 from lexicon.traits import TRAITS
 from profiler.progress import counted
 from profiler.study.corpus.frames import read_rows
-from profiler.study.corpus.messages import AUTHOR, Subject, author_key
+from profiler.study.corpus.messages import AUTHOR, PersonAuthor, author_key
 from profiler.study.corpus.variables import Variable, parse_variable
 from profiler.training.labels import has_labels, labels_of
 
@@ -125,7 +125,7 @@ class Authors:
         ]
 
     def _rows_of(self, author: str) -> list[int]:
-        if not isinstance(author, Subject):
+        if not isinstance(author, PersonAuthor):
             return self._by_key.get(author_key(author), [])
         # As everywhere in a database, the id decides, and else a name or alias does.
         identity = author.wikidata_id

@@ -39,7 +39,7 @@ class Message(NamedTuple):
     text: str
 
 
-class Subject(str):
+class PersonAuthor(str):
     """The author of a database's messages: a name that remembers who its person is."""
 
     wikidata_id: str
@@ -82,7 +82,7 @@ def _given(pairs: Iterable[Any]) -> Iterator[tuple[str, str]]:
     for number, pair in enumerate(pairs, 1):
         if isinstance(pair, str | Mapping) or len(pair) != 2 or not as_cell(pair[0]):
             raise UserError(f"Message {number} is not a pair of an author and a text.")
-        author = pair[0] if isinstance(pair[0], Subject) else as_cell(pair[0])
+        author = pair[0] if isinstance(pair[0], PersonAuthor) else as_cell(pair[0])
         cell = as_cell(pair[1])
         yield from ((author, text) for text in _texts(cell) or [cell])
 
@@ -140,7 +140,9 @@ def _paragraphs(path: Path) -> Iterator[tuple[str, str]]:
         for person in people:
             pages = pages_of(db, person)
             marked = f"{person.name} ({person.wikidata_id or person.id})"
-            subject = Subject(person.name if namesakes[author_key(person.name)] == 1 else marked)
+            subject = PersonAuthor(
+                person.name if namesakes[author_key(person.name)] == 1 else marked
+            )
             subject.wikidata_id = person.wikidata_id or ""
             subject.name_keys = [key for key in _keys(person) if bearers[key] == 1] + [
                 name_key(marked)

@@ -48,7 +48,7 @@ class _Shard(NamedTuple):
     phrases: list[Keys] | None
 
 
-class _Tally(NamedTuple):
+class _ShardCounts(NamedTuple):
     keys: Keys
     #: A column for each key.
     counts: sparse.csc_array
@@ -121,7 +121,7 @@ def _numbers(corpus: Corpus, words: list[str]) -> Offsets:
 
 def _tallies(
     corpus: Corpus, numbers: Offsets, phrases: list[Keys] | None, size: int | None = None
-) -> list[_Tally]:
+) -> list[_ShardCounts]:
     size = size or int(numbers.max(initial=0)) + 1
     renumbered = np.append(numbers, BREAK).astype(np.int32)
     spans = list(_spans(corpus.bounds))
@@ -143,7 +143,7 @@ def _spans(bounds: Offsets) -> Iterator[Offsets]:
             return
 
 
-def _tally(shard: _Shard) -> _Tally:
+def _tally(shard: _Shard) -> _ShardCounts:
     tokens, authors = shard.tokens, len(shard.lengths)
     starts = np.flatnonzero(tokens != BREAK)
     keys = tokens[starts].astype(np.int64)
@@ -161,7 +161,7 @@ def _tally(shard: _Shard) -> _Tally:
     keys, rows = np.divmod(keys[runs[:-1]], max(authors, 1))
     columns = _runs(keys)
     parts = tuple(part.astype(np.int32) for part in (np.diff(runs), rows, columns))
-    return _Tally(keys[columns[:-1]], sparse.csc_array(parts, (authors, len(columns) - 1)))
+    return _ShardCounts(keys[columns[:-1]], sparse.csc_array(parts, (authors, len(columns) - 1)))
 
 
 def _runs(ordered: Keys) -> Offsets:
@@ -176,7 +176,7 @@ def _find(keys: Keys, ordered: Keys) -> tuple[Offsets, NDArray[np.bool_]]:
     return positions, np.append(ordered, -1)[positions] == keys
 
 
-def _common(tallies: list[_Tally], min_authors: int) -> tuple[Keys, sparse.csr_array]:
+def _common(tallies: list[_ShardCounts], min_authors: int) -> tuple[Keys, sparse.csr_array]:
     """The keys that enough authors use, and their counts."""
     keys = np.concatenate([tally.keys for tally in tallies])
     order = np.argsort(keys, kind="stable")
@@ -187,7 +187,7 @@ def _common(tallies: list[_Tally], min_authors: int) -> tuple[Keys, sparse.csr_a
     return kept, _columns(tallies, kept)
 
 
-def _columns(tallies: list[_Tally], keys: Keys) -> sparse.csr_array:
+def _columns(tallies: list[_ShardCounts], keys: Keys) -> sparse.csr_array:
     blocks = []
     for tally in tallies:
         positions, found = _find(keys, tally.keys)

@@ -52,7 +52,7 @@ def parse_variable(rows: Sequence[Row], column: str, *, categorical: bool = Fals
     if any(map(_DECIMAL_COMMA.fullmatch, given)) and not any("." in cell for cell in given):
         # Alone, 1,234 is ambiguous. In a column with 0,567 it is not.
         rows = [replace(row, cells={column: row[column].replace(",", ".")}) for row in rows]
-    # A stray word among numbers is a slip, which `Row.number` reports with its line.
+    # A stray word among numbers is a mistake, which `Row.number` reports with its line.
     values = np.array([row.number(column) for row in rows], dtype=float)
     distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) != 2:

@@ -23,7 +23,7 @@ from profiler.study.corpus.encoding import Corpus
 from profiler.study.corpus.messages import level_key
 from profiler.study.corpus.ngrams import count_ngrams
 from profiler.study.corpus.tokens import tokenize
-from profiler.study.correlation.features import Features, Kind, relative
+from profiler.study.correlation.features import FeatureTable, Kind, relative
 
 MARKERS = "markers"
 TOPICS_FILE = "topics.csv"
@@ -77,7 +77,7 @@ def read_topics(source: str | os.PathLike[str]) -> WordLists:
     return WordLists("topic", path.name, _merged(weights))
 
 
-def list_features(corpus: Corpus, lists: WordLists) -> Features:
+def list_features(corpus: Corpus, lists: WordLists) -> FeatureTable:
     """Each author's use of each list. A feature's name is like ``topic:12``."""
     matches = _matches(lists.weights.values(), sorted(corpus.lexicon))
     terms = sorted({term for match in matches for term in match})
@@ -98,7 +98,7 @@ def list_features(corpus: Corpus, lists: WordLists) -> Features:
     shares = dict(zip(terms, frequency.tolist(), strict=True))
     members = {name: _prevalent(match, shares) for name, match in zip(names, matches, strict=True)}
     values = sparse.csc_array(relative(ngrams.counts, np.maximum(ngrams.words, 1)) @ weights)
-    return Features(names, [lists.kind] * len(names), values, frequency @ weights, members)
+    return FeatureTable(names, [lists.kind] * len(names), values, frequency @ weights, members)
 
 
 def _merged(lists: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:

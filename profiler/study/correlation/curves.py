@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from profiler.stats.regression import Floats, residual
+from profiler.stats.regression import Floats, project_out
 from profiler.study.correlation.design import Design, design
-from profiler.study.correlation.features import Features
+from profiler.study.correlation.features import FeatureTable
 
 SPAN = 0.75
 _POINTS = 80
@@ -31,7 +31,7 @@ def loess(x: Floats, y: Floats, grid: Floats, span: float = SPAN) -> Floats:
 
 
 def frequency_curves(
-    features: Features, columns: Sequence[int], plan: Design
+    features: FeatureTable, columns: Sequence[int], plan: Design
 ) -> tuple[Floats, Floats]:
     """Points along the outcome, and a column of adjusted z-scores for each feature.
 
@@ -50,7 +50,7 @@ def frequency_curves(
     if others := [one for one in plan.controls if one is not halved]:
         nuisance = design(plan.outcome, others).basis[:, 1:]
         kept = np.linalg.qr(np.column_stack([x - x.mean(), *groups]))[0]
-        scores -= nuisance @ np.linalg.lstsq(residual(nuisance, kept), scores)[0]
+        scores -= nuisance @ np.linalg.lstsq(project_out(nuisance, kept), scores)[0]
     # The outer hundredths hold too few authors to carry a curve.
     ends = np.array([np.quantile(x[group], [0.01, 0.99]) for group in groups])
     even = np.linspace(ends[:, 0].max(), ends[:, 1].min(), _POINTS)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crawler.errors import UserError
 from profiler.progress import counted
-from profiler.stats.regression import COLLINEAR, Floats, residual
+from profiler.stats.regression import COLLINEAR, Floats, project_out
 from profiler.study.corpus.variables import Variable
 
 MAX_LEVELS = 300
@@ -50,8 +50,8 @@ def design(outcome: Variable, controls: Sequence[Variable]) -> Design:
     used: list[Variable] = []
     for control in controls:
         wider = _extended(basis, control)
-        added, wanted = wider.shape[1] - basis.shape[1], len(_contrasts(control))
-        wanted -= control.kind == "categorical"
+        added = wider.shape[1] - basis.shape[1]
+        wanted = len(_contrasts(control)) - 1 if control.kind == "categorical" else 1
         earlier = " and ".join(one.name for one in used)
         if len(np.unique(control.values)) < 2:
             notes.append(f"The control {control.name} is constant, and was left out.")
@@ -78,7 +78,7 @@ def _testable(outcome: Variable, basis: Floats, controls: str, notes: list[str])
         raise UserError(" ".join([fault, *notes, "Choose another."]))
     contrasts = []
     for contrast in _contrasts(outcome):
-        if _new_direction(contrast.values, basis) is None:
+        if _orthogonal_part(contrast.values, basis) is None:
             notes.append(f"{contrast.name} is collinear with {controls}, and was left out.")
         else:
             contrasts.append(contrast)
@@ -109,16 +109,16 @@ def _contrasts(variable: Variable) -> list[Contrast]:
 
 def _extended(basis: Floats, control: Variable) -> Floats:
     for contrast in _contrasts(control):
-        if (direction := _new_direction(contrast.values, basis)) is not None:
+        if (direction := _orthogonal_part(contrast.values, basis)) is not None:
             basis = np.column_stack([basis, direction])
     return basis
 
 
-def _new_direction(values: Floats, basis: Floats) -> Floats | None:
-    """What the basis leaves of the values, at unit length, or None if it leaves nothing."""
+def _orthogonal_part(values: Floats, basis: Floats) -> Floats | None:
+    """The values' residuals from the basis, at unit length, or None if they lie in its span."""
     if len(np.unique(values)) < 2:
         return None
-    rest = residual(values, basis)
-    if rest @ rest <= COLLINEAR * values.var() * len(values):
+    residuals = project_out(values, basis)
+    if residuals @ residuals <= COLLINEAR * values.var() * len(values):
         return None
-    return rest / float(np.linalg.norm(rest))
+    return residuals / float(np.linalg.norm(residuals))

@@ -15,8 +15,8 @@ from profiler.study.corpus.encoding import Corpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
 from profiler.study.correlation.categories import WordLists, list_features
 from profiler.study.correlation.design import Design, design
-from profiler.study.correlation.features import Features, join_features, ngram_features
-from profiler.study.correlation.results import Result, Study
+from profiler.study.correlation.features import FeatureTable, join_features, ngram_features
+from profiler.study.correlation.results import Correlations, Study
 from profiler.study.correlation.settings import Settings
 
 _NAMED = 8
@@ -72,14 +72,14 @@ def correlate(
     return Study(settings, corpus.authors, *totals, features, sources, results, notes)
 
 
-def regress(features: Features, plan: Design) -> Regression:
+def regress(features: FeatureTable, plan: Design) -> Regression:
     everyone = len(plan.rows) == features.values.shape[0]
     return Regression(features.values if everyone else features.values[plan.rows], plan.basis)
 
 
 def examine(
-    features: Features, plan: Design, regression: Regression, settings: Settings
-) -> list[Result]:
+    features: FeatureTable, plan: Design, regression: Regression, settings: Settings
+) -> list[Correlations]:
     """One outcome's results. All features, at all of its levels, are one family of tests."""
     fits = [regression.solve(contrast.values) for contrast in plan.contrasts]
     p = np.array([fit.p for fit in fits])
@@ -91,7 +91,7 @@ def examine(
             second[row, passing] = saddlepoint_p(regression, contrast.values, passing)
         adjusted = corrected(np.fmax(p, second), settings.correction)
     return [
-        Result(contrast, plan, features, fit, final, own, final < settings.alpha)
+        Correlations(contrast, plan, features, fit, final, own, final < settings.alpha)
         for contrast, fit, final, own in zip(plan.contrasts, fits, adjusted, second, strict=True)
     ]
 
@@ -113,8 +113,8 @@ def _eligible(corpus: Corpus, table: Authors, min_words: int) -> tuple[Corpus, l
     return corpus.take(kept), notes
 
 
-def _untestable(features: Features, regression: Regression) -> list[str]:
-    collinear = np.isnan(regression.left) & ~regression.constant
+def _untestable(features: FeatureTable, regression: Regression) -> list[str]:
+    collinear = np.isnan(regression.residual_ss) & ~regression.constant
     notes = []
     for mask, why in [
         (regression.constant, "constant"),

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from profiler.study.corpus.messages import MessageSource, Subject, read_messages
+from profiler.study.corpus.messages import MessageSource, PersonAuthor, read_messages
 from profiler.study.corpus.tokens import normalize, tokenize
 from profiler.study.correlation.results import Study
 
@@ -15,7 +15,7 @@ _LEADING_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class Excerpt:
     """An excerpt, around the words that matched."""
 
     author: str
@@ -28,7 +28,7 @@ class Example:
 
 def find_examples(
     study: Study, messages: MessageSource, features: Sequence[str], count: int = 5
-) -> dict[str, list[Example]]:
+) -> dict[str, list[Excerpt]]:
     """For each feature, a message from each of `count` authors, drawn by a hash of its text."""
     names = [study.features.names[column] for column in study.columns(features)]
     wanted = {
@@ -60,7 +60,7 @@ def _uses(text: str, ngram: str) -> bool:
     return possible and f" {ngram} " in f" {' '.join(tokenize(text))} "
 
 
-def _excerpt(author: str, text: str, ngram: str) -> Example:
+def _excerpt(author: str, text: str, ngram: str) -> Excerpt:
     text = " ".join(text.split())
     pattern = r"\s*".join(map(re.escape, ngram.split(" "))).replace("'", "['’]")
     found = re.search(rf"(?<!\w){pattern}(?![\w'’]?\w)", text, re.I) or re.search(
@@ -72,6 +72,10 @@ def _excerpt(author: str, text: str, ngram: str) -> Example:
         before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rsplit(" ", 1)[0] + "…"
-    return Example(
-        author, before, text[start:end], after, author.urls if isinstance(author, Subject) else ()
+    return Excerpt(
+        author,
+        before,
+        text[start:end],
+        after,
+        author.urls if isinstance(author, PersonAuthor) else (),
     )

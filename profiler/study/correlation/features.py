@@ -19,7 +19,7 @@ _ANSCOMBE = 3 / 8
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class FeatureTable:
     names: list[str]
     kinds: list[Kind]
     #: A row for each author. The Anscombe transform is stored less its value at 0, which keeps
@@ -37,10 +37,10 @@ class Features:
         return users
 
 
-def join_features(parts: Sequence[Features]) -> Features:
+def join_features(parts: Sequence[FeatureTable]) -> FeatureTable:
     if len(parts) == 1:
         return parts[0]
-    return Features(
+    return FeatureTable(
         [name for part in parts for name in part.names],
         [kind for part in parts for kind in part.kinds],
         sparse.hstack([part.values for part in parts], format="csc"),
@@ -54,7 +54,7 @@ def min_authors(share: float, authors: int) -> int:
     return max(math.ceil(round(share * authors, 9)), 1)
 
 
-def ngram_features(corpus: Corpus, settings: Settings) -> Features:
+def ngram_features(corpus: Corpus, settings: Settings) -> FeatureTable:
     least = min_authors(settings.min_share, len(corpus.authors))
     ngrams = count_ngrams(corpus, range(1, settings.ngrams + 1), least)
     names, counts = ngrams.vocabulary, ngrams.counts
@@ -66,7 +66,7 @@ def ngram_features(corpus: Corpus, settings: Settings) -> Features:
     if settings.anscombe:
         # 2√(x + c) − 2√c, in a form that loses no digits for a tiny x.
         values.data /= (np.sqrt(values.data + _ANSCOMBE) + math.sqrt(_ANSCOMBE)) / 2
-    return Features(names, ["ngram"] * len(names), values, frequency, {})
+    return FeatureTable(names, ["ngram"] * len(names), values, frequency, {})
 
 
 def relative(counts: sparse.csr_array, words: Offsets) -> sparse.csc_array:

@@ -13,8 +13,8 @@ from matplotlib.patches import FancyBboxPatch
 from profiler.render.figures import HIGH, INK, LOW, MUTED, RULE, SERIES
 from profiler.study.correlation.clouds import Area, Word, cloud_height, draw_cloud, lettering
 from profiler.study.correlation.curves import frequency_curves
-from profiler.study.correlation.features import Features
-from profiler.study.correlation.results import Finding, Result
+from profiler.study.correlation.features import FeatureTable
+from profiler.study.correlation.results import Correlations, Finding
 
 WIDTH = 6.5
 CLOUD_WORDS = 70
@@ -29,7 +29,7 @@ _FREQUENCY = LinearSegmentedColormap.from_list("frequency", ["#7b8591", LOW, "#6
 _PER_MILLION = LogNorm(10, 10_000, clip=True)
 
 
-def cloud_content(result: Result, pole: str) -> tuple[list[Finding], list[Finding]]:
+def cloud_content(result: Correlations, pole: str) -> tuple[list[Finding], list[Finding]]:
     """The strongest significant n-grams and topics of one pole, without the redundant ones."""
     features = result.features
     found = {one.feature: one for one in result.discoveries if one.goes_with == pole}
@@ -45,7 +45,7 @@ def cloud_content(result: Result, pole: str) -> tuple[list[Finding], list[Findin
 
 
 def draw_differential_cloud(
-    figure: Figure, ngrams: Sequence[Finding], topics: Sequence[Finding], features: Features
+    figure: Figure, ngrams: Sequence[Finding], topics: Sequence[Finding], features: FeatureTable
 ) -> None:
     """N-grams in the middle, sized by coefficient and coloured by frequency, among the topics.
 
@@ -113,7 +113,7 @@ def _draw_legend(axes: Axes, sizes: dict[str, float]) -> None:
         spine.set_visible(False)
 
 
-def draw_coefficients(figure: Figure, result: Result, findings: Sequence[Finding]) -> None:
+def draw_coefficients(figure: Figure, result: Correlations, findings: Sequence[Finding]) -> None:
     """Coefficients with their 95% intervals. A hollow point is not significant."""
     axes = figure.add_subplot()
     ordered = sorted(findings, key=lambda one: one.beta)
@@ -134,7 +134,7 @@ def draw_coefficients(figure: Figure, result: Result, findings: Sequence[Finding
     axes.set_xlabel(f"← {low}      Standardised coefficient, β      {high} →")
 
 
-def draw_curves(figure: Figure, result: Result, columns: Sequence[int]) -> None:
+def draw_curves(figure: Figure, result: Correlations, columns: Sequence[int]) -> None:
     """The standardised frequency plot, with the outcome's quartiles and a rug of its values."""
     axes, outcome = figure.add_subplot(), result.design.outcome
     grid, curves = frequency_curves(result.features, columns, result.design)
@@ -158,7 +158,7 @@ def draw_curves(figure: Figure, result: Result, columns: Sequence[int]) -> None:
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), prop={"family": list(fonts), "size": 8})
 
 
-def _label(feature: str, features: Features) -> tuple[str, tuple[str, ...]]:
+def _label(feature: str, features: FeatureTable) -> tuple[str, tuple[str, ...]]:
     if not feature.startswith("topic:"):
         return lettering(feature)
     words = [lettering(word) for word in islice(features.members[feature], 3)]

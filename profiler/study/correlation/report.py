@@ -14,10 +14,10 @@ from profiler.render.figures import drawing, embed, save
 from profiler.render.output import write_text
 from profiler.render.page import render
 from profiler.study.correlation import figures
-from profiler.study.correlation.examples import Example
+from profiler.study.correlation.examples import Excerpt
 from profiler.study.correlation.features import Kind
 from profiler.study.correlation.figures import WIDTH
-from profiler.study.correlation.results import Finding, Result, Study
+from profiler.study.correlation.results import Correlations, Finding, Study
 from profiler.study.correlation.topics import Topics
 from profiler.study.correlation.wording import listed, study_methods, threshold, topic_methods
 
@@ -45,7 +45,7 @@ def write_report(
     folder: str | Path,
     *,
     plot: Sequence[str] = (),
-    examples: Mapping[str, Sequence[Example]] | None = None,
+    examples: Mapping[str, Sequence[Excerpt]] | None = None,
 ) -> Path:
     """Write ``index.html``, and each figure for print under ``figures/``.
 
@@ -102,7 +102,7 @@ def write_topics_report(topics: Topics, folder: str | Path) -> Path:
     return Path(folder, "topics.html")
 
 
-def _kinds(result: Result) -> list[tuple[str, int, int, Finding]]:
+def _kinds(result: Correlations) -> list[tuple[str, int, int, Finding]]:
     """The comparison of vocabularies: each kind's tests, discoveries and strongest feature."""
     groups: dict[Kind, list[Finding]] = {kind: [] for kind in _KINDS}
     for finding in result.findings():
@@ -114,7 +114,7 @@ def _kinds(result: Result) -> list[tuple[str, int, int, Finding]]:
     ]
 
 
-def _clouds(study: Study, result: Result, path: Path) -> list[_Plate]:
+def _clouds(study: Study, result: Correlations, path: Path) -> list[_Plate]:
     low, high = result.contrast.poles
     outcome = result.design.outcome
     plates = []
@@ -139,7 +139,7 @@ def _clouds(study: Study, result: Result, path: Path) -> list[_Plate]:
     return plates
 
 
-def _plots(result: Result, chosen: list[int], path: Path) -> list[_Plate]:
+def _plots(result: Correlations, chosen: list[int], path: Path) -> list[_Plate]:
     columns = {name: column for column, name in enumerate(result.features.names)}
     if chosen:
         plotted = [one for one in result.findings() if columns[one.feature] in chosen]
@@ -167,7 +167,7 @@ def _plots(result: Result, chosen: list[int], path: Path) -> list[_Plate]:
     return plates
 
 
-def _strongest(result: Result, ngrams: int, topics: int) -> list[Finding]:
+def _strongest(result: Correlations, ngrams: int, topics: int) -> list[Finding]:
     poles = (figures.cloud_content(result, pole) for pole in result.contrast.poles)
     return [one for words, themes in poles for one in [*words[:ngrams], *themes[:topics]]]
 
@@ -178,7 +178,7 @@ def _publish(figure: Figure, path: Path, name: str, description: str) -> Markup:
     return embed(figure, description)
 
 
-def _sample(result: Result) -> str:
+def _sample(result: Correlations) -> str:
     controls = listed([control.name for control in result.design.controls])
     return f"N = {len(result.design.rows):,}" + (f"; adjusted for {controls}" if controls else "")
 

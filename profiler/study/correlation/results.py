@@ -14,7 +14,7 @@ from profiler.render.output import write_csv
 from profiler.stats.regression import Coefficients, Floats
 from profiler.study.corpus.tokens import tokenize
 from profiler.study.correlation.design import Contrast, Design
-from profiler.study.correlation.features import Features, Kind
+from profiler.study.correlation.features import FeatureTable, Kind
 from profiler.study.correlation.settings import Settings
 
 
@@ -40,12 +40,12 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class Correlations:
     """Every feature against one contrast. The arrays follow the order of `features`."""
 
     contrast: Contrast
     design: Design
-    features: Features
+    features: FeatureTable
     coefficients: Coefficients
     p_corrected: Floats
     p_saddlepoint: Floats
@@ -92,10 +92,10 @@ class Study:
     authors: list[str]
     messages: int
     words: int
-    features: Features
+    features: FeatureTable
     #: Where the topics and the categories came from.
     sources: dict[Kind, str]
-    results: list[Result]
+    results: list[Correlations]
     #: Who and what was left out, and why.
     notes: list[str]
 

@@ -17,7 +17,7 @@ from profiler.study.corpus.messages import MessageSource
 from profiler.study.corpus.ngrams import count_ngrams
 from profiler.study.corpus.tokens import EMAIL, URL
 from profiler.study.correlation.categories import TOPICS_FILE, WordLists, list_features
-from profiler.study.correlation.features import Features, min_authors
+from profiler.study.correlation.features import FeatureTable, min_authors
 from profiler.study.correlation.settings import TopicSettings
 
 FILES = (TOPICS_FILE, "topic_words.csv", "topic_use.csv")
@@ -33,7 +33,7 @@ class Topics:
     table: WordLists
     authors: list[str]
     #: p(topic | author) for the authors of the corpus that was fitted.
-    use: Features
+    use: FeatureTable
     messages: int
     vocabulary: int
     #: The log-likelihood per word after each few iterations, to judge convergence by.

@@ -16,12 +16,13 @@ from scipy import sparse
 from crawler.processes import batches
 from profiler.parallel import parallel_map
 from profiler.stats.intervals import Array
+from profiler.stats.tfidf import count_terms, smooth_idf, stack_rows, tf_idf
 from profiler.study.corpus.encoding import BATCH_CHARACTERS, BREAK, encode, numbering
 from profiler.study.prediction.learner import Pairs
 
 
 @dataclass(frozen=True)
-class Block:
+class CountMatrix:
     """One kind of feature, with a row for each author."""
 
     matrix: sparse.csr_array
@@ -47,7 +48,7 @@ class Block:
 class Counts:
     """Blocks of counts for the same authors, which scikit-learn can split by rows."""
 
-    blocks: dict[str, Block]
+    blocks: dict[str, CountMatrix]
 
     @property
     def shape(self) -> tuple[int]:
@@ -57,11 +58,13 @@ class Counts:
         return int(next(iter(self.blocks.values())).matrix.shape[0])
 
     def __getitem__(self, rows: Any) -> "Counts":
-        return Counts({name: Block(b.matrix[rows], b.keys) for name, b in self.blocks.items()})
+        return Counts(
+            {name: CountMatrix(b.matrix[rows], b.keys) for name, b in self.blocks.items()}
+        )
 
 
 #: From each author's messages to their counts.
-Tally = Callable[[list[list[str]]], dict[str, Block]]
+Tally = Callable[[list[list[str]]], dict[str, CountMatrix]]
 
 
 def count_features(
@@ -90,13 +93,8 @@ def count_features(
     )
 
 
-def rows_of(features: Iterable[Array], width: int) -> sparse.csr_array:
-    """Count each author's feature numbers."""
-    found = [np.unique(own, return_counts=True) for own in features]
-    columns = np.concatenate([own for own, _ in found], dtype=np.int32)
-    times = np.concatenate([own for _, own in found], dtype=np.float32)
-    starts = np.cumsum([0, *(len(own) for own, _ in found)], dtype=np.int32)
-    return sparse.csr_array((times, columns, starts), (len(found), width))
+def _count_rows(authors: Iterable[Array], width: int) -> sparse.csr_array:
+    return stack_rows([count_terms(terms) for terms in authors], width)
 
 
 def _batches(messages: Pairs, authors: dict[str, int]) -> Iterator[dict[int, list[str]]]:
@@ -107,13 +105,15 @@ def _batches(messages: Pairs, authors: dict[str, int]) -> Iterator[dict[int, lis
         yield texts
 
 
-def _count_batch(tally: Tally, batch: dict[int, list[str]]) -> tuple[list[int], dict[str, Block]]:
+def _count_batch(
+    tally: Tally, batch: dict[int, list[str]]
+) -> tuple[list[int], dict[str, CountMatrix]]:
     return list(batch), tally(list(batch.values()))
 
 
 def _merge(
     parts: list[sparse.csr_array], owners: list[int], words: list[str], min_users: int
-) -> Block:
+) -> CountMatrix:
     """Add up each author's rows, without the features that too few authors use."""
     width = max(part.shape[1] for part in parts)
     uses = np.zeros(width, np.int32)
@@ -132,7 +132,7 @@ def _merge(
     matrix = sparse.csr_array((np.ones(len(owners), np.float32), places)) @ stacked
     # Sums must run in one order, however the batches fell.
     matrix = matrix.tocsc().tocsr()
-    return Block(matrix, [words[column] for column in kept] if words else kept)
+    return CountMatrix(matrix, [words[column] for column in kept] if words else kept)
 
 
 LONGEST_CHARACTER_GRAM = 4
@@ -142,17 +142,17 @@ _GOLDEN = np.uint32(2654435761)
 _LINK = re.compile(r"https?://\S+")
 
 
-def count_words(authors: list[list[str]]) -> dict[str, Block]:
+def count_words(authors: list[list[str]]) -> dict[str, CountMatrix]:
     return {"words": _words(*_tokens(authors))}
 
 
-def count_ngrams_of_all_kinds(authors: list[list[str]]) -> dict[str, Block]:
+def count_ngrams_of_all_kinds(authors: list[list[str]]) -> dict[str, CountMatrix]:
     lexicon, tokens = _tokens(authors)
     hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in lexicon], np.uint32)
     return {
         "words": _words(lexicon, tokens),
-        "pairs": Block(rows_of((_pairs(own, hashes) for own in tokens), 2**_HASH_BITS)),
-        "characters": Block(rows_of(map(_character_grams, authors), 2**_HASH_BITS)),
+        "pairs": CountMatrix(_count_rows((_pairs(own, hashes) for own in tokens), 2**_HASH_BITS)),
+        "characters": CountMatrix(_count_rows(map(_character_grams, authors), 2**_HASH_BITS)),
     }
 
 
@@ -169,8 +169,8 @@ def _tokens(authors: list[list[str]]) -> tuple[list[str], list[Array]]:
     return lexicon, np.split(tokens, ends[:-1] + 1)
 
 
-def _words(lexicon: list[str], tokens: list[Array]) -> Block:
-    return Block(rows_of((own[own != BREAK] for own in tokens), len(lexicon)), lexicon)
+def _words(lexicon: list[str], tokens: list[Array]) -> CountMatrix:
+    return CountMatrix(_count_rows((own[own != BREAK] for own in tokens), len(lexicon)), lexicon)
 
 
 def _pairs(tokens: Array, hashes: Array) -> Array:
@@ -212,20 +212,20 @@ class TfIdf:
     max_share: float = 0.6
     gentle: bool = False
 
-    def fit_transform(self, X: Block) -> sparse.csr_array:
+    def fit_transform(self, X: CountMatrix) -> sparse.csr_array:
         return self._weigh(X.matrix[:, self._choose(X)])
 
-    def transform(self, X: Block) -> sparse.csr_array:
+    def transform(self, X: CountMatrix) -> sparse.csr_array:
         return self._weigh(X.select(self.keys_))
 
-    def _choose(self, X: Block) -> Array:
+    def _choose(self, X: CountMatrix) -> Array:
         authors, users = X.matrix.shape[0], X.users
         columns = np.flatnonzero((users >= self.min_users) & (users <= self.max_share * authors))
         if len(columns) > self.size:
             uses = X.matrix.sum(axis=0)[columns]
             columns = np.sort(columns[np.argsort(-uses, kind="stable")[: self.size]])
         self.keys_ = [X.keys[column] for column in columns.tolist()]
-        self.idf_ = (1 + np.log((1 + authors) / (1 + users[columns]))).astype(np.float32)
+        self.idf_ = smooth_idf(users[columns], authors).astype(np.float32)
         return columns
 
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -233,7 +233,7 @@ class TfIdf:
         if self.gentle:
             counts.data = np.sqrt(counts.data * idf)
         else:
-            counts.data = (1 + np.log(counts.data)) * idf
+            counts.data = tf_idf(counts.data, idf)
         sizes = np.diff(counts.indptr)
         squares = np.add.reduceat(counts.data**2, counts.indptr[:-1][sizes > 0])
         counts.data /= np.repeat(np.sqrt(squares), sizes[sizes > 0])

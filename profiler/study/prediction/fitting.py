@@ -15,11 +15,11 @@ from profiler.stats.intervals import Array
 from profiler.study.corpus.authors import Authors, AuthorSource, read_authors
 from profiler.study.corpus.messages import MessageSource, author_key
 from profiler.study.corpus.variables import Variable
-from profiler.study.prediction.learner import Contrast, Learner
+from profiler.study.prediction.learner import Learner, TopWords
 from profiler.study.prediction.model import METHODS, AuthorModel, audit_codes, learner_of
 from profiler.study.prediction.outcomes import Outcome, as_outcome, encode_protected, group_names
-from profiler.study.prediction.roster import Roster
 from profiler.study.prediction.scores import Scores, score
+from profiler.study.prediction.tally import AuthorTally
 
 FOLDS = 5
 
@@ -34,13 +34,13 @@ class Protection:
 
 
 @dataclass(frozen=True)
-class Result:
+class OutcomeFit:
     outcome: Outcome
     #: A value for each of the fit's authors. NaN where it is missing, or was never held out.
     truth: Array
     held_out: Array
     scores: Scores
-    contrasts: list[Contrast]
+    contrasts: list[TopWords]
     choices: dict[str, str]
     protection: Protection | None
 
@@ -49,7 +49,7 @@ class Result:
 class Fit:
     model: AuthorModel
     authors: list[str]
-    results: dict[str, Result]
+    results: dict[str, OutcomeFit]
     notes: list[str]
 
 
@@ -75,15 +75,15 @@ def fit(
     protect = table.column(protect) if protect else None
     learner = _learner(method, settings)
     _check(list(names), protect, method, folds)
-    # A slip in the table is found before the messages are read.
+    # A mistake in the table is found before the messages are read.
     for name in filter(None, [*names, protect]):
         table.variable(name, table.names, categorical=name in coded)
 
-    roster = Roster(messages, max(min_words, 1))
-    X = learner.read(roster, training=True)
-    columns = [table.variable(name, roster.authors, categorical=name in coded) for name in names]
-    rows, notes = _choose_authors(roster, table, columns, min_words)
-    X, people = X[rows], [roster.authors[row] for row in rows]
+    tally = AuthorTally(messages, max(min_words, 1))
+    X = learner.read(tally, training=True)
+    columns = [table.variable(name, tally.authors, categorical=name in coded) for name in names]
+    rows, notes = _choose_authors(tally, table, columns, min_words)
+    X, people = X[rows], [tally.authors[row] for row in rows]
     spelled = (replace(column.take(rows), name=names[column.name]) for column in columns)
     try:
         targets, values = zip(*map(as_outcome, spelled), strict=True)
@@ -111,7 +111,7 @@ def fit(
         truth, ours, before = y[:, number], held_out[:, number], unprotected[:, number]
         if missing := int(np.isnan(truth).sum()):
             notes.append(f"{outcome.name} is missing for {counted(missing, 'author')}.")
-        results[outcome.name] = Result(
+        results[outcome.name] = OutcomeFit(
             outcome,
             truth,
             ours,
@@ -129,7 +129,7 @@ def fit(
         "scores": {name: asdict(result.scores) for name, result in results.items()},
     }
     # In the order of their hashes, the rows say nothing of who is who.
-    marks, order = np.unique(roster.fingerprints[rows], return_index=True)
+    marks, order = np.unique(tally.fingerprints[rows], return_index=True)
     baselines = np.array([outcome.baseline(own) for outcome, own in zip(targets, y.T, strict=True)])
     model = AuthorModel(method, list(targets), learner, baselines, marks, held_out[order], record)
     return Fit(model, people, results, notes)
@@ -157,18 +157,18 @@ def _check(names: list[str], protect: str | None, method: str, folds: int | None
 
 
 def _choose_authors(
-    roster: Roster, table: Authors, columns: list[Variable], min_words: int
+    tally: AuthorTally, table: Authors, columns: list[Variable], min_words: int
 ) -> tuple[Array, list[str]]:
     """The rows with text and some outcome, by name, so that the files' order does not matter."""
-    authors = roster.authors
+    authors = tally.authors
     join = table.join(authors)
     notes, labelled = join.notes(), np.any([column.known for column in columns], axis=0)
     if blank := len(join.matched) - int(labelled.sum()):
         notes.append(f"Left out {counted(blank, 'author')} without a value for any outcome.")
-    if brief := int((labelled & ~roster.has_text).sum()):
+    if brief := int((labelled & ~tally.has_text).sum()):
         lack = f"with under {min_words:,} words" if min_words > 1 else "without text"
         notes.append(f"Left out {counted(brief, 'author')} {lack}.")
-    rows = np.flatnonzero(labelled & roster.has_text).tolist()
+    rows = np.flatnonzero(labelled & tally.has_text).tolist()
     return np.array(sorted(rows, key=lambda row: author_key(authors[row])), int), notes
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from profiler.study.prediction.counts import Block, count_words
+from profiler.study.prediction.counts import CountMatrix, count_words
 
 #: The language of a message that has no words.
 UNDETERMINED = "und"
@@ -18,7 +18,7 @@ _WORD = regex.compile(r"[#@]?(\p{L}[\p{L}\p{M}]*)")
 _LETTER = regex.compile(r"\p{L}")
 
 
-def count_by_language(authors: list[list[str]]) -> dict[str, Block]:
+def count_by_language(authors: list[list[str]]) -> dict[str, CountMatrix]:
     """Counts of ``messages`` in each language, and of ``words`` under keys like ``es hola``."""
     feeds: dict[tuple[int, str], list[str]] = defaultdict(list)
     for author, texts in enumerate(authors):
@@ -38,9 +38,9 @@ def count_by_language(authors: list[list[str]]) -> dict[str, Block]:
     names, tags = list(words), languages.tolist()
     keys = [f"{tags[pair % len(tags)]} {names[pair // len(tags)]}" for pair in pairs.tolist()]
 
-    def block(counts: object, rows: object, columns: object, keys: list[str]) -> Block:
+    def block(counts: object, rows: object, columns: object, keys: list[str]) -> CountMatrix:
         shape = (len(authors), len(keys))
-        return Block(sparse.csr_array((counts, (rows, columns)), shape, np.float32), keys)
+        return CountMatrix(sparse.csr_array((counts, (rows, columns)), shape, np.float32), keys)
 
     return {
         "words": block(cells.data[kept], owners[feed], columns, keys),

@@ -16,7 +16,7 @@ Pairs = Iterable[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Contrast:
+class TopWords:
     """The words that weigh most towards each of two poles, the strongest first."""
 
     #: The poles' classes. None is the low or high end of a number, or all the other classes.
@@ -62,7 +62,7 @@ class Learner:
     def predict(self, X: Any) -> Array:
         raise NotImplementedError
 
-    def contrasts(self, outcome: int) -> list[Contrast]:
+    def contrasts(self, outcome: int) -> list[TopWords]:
         """The words behind an outcome's predictions."""
         return []
 

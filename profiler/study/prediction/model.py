@@ -23,7 +23,7 @@ from profiler.study.corpus.authors import AuthorSource, read_authors
 from profiler.study.corpus.messages import MessageSource
 from profiler.study.prediction.learner import Learner, restore, state_of
 from profiler.study.prediction.outcomes import Outcome, group_names
-from profiler.study.prediction.roster import Roster, feeds
+from profiler.study.prediction.tally import AuthorTally, feeds
 
 #: Each method's module and estimator.
 METHODS = {
@@ -38,7 +38,7 @@ _PART_CHARACTERS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Predictions:
+class AuthorPredictions:
     #: ``author`` and then each outcome, ready for ``pandas.DataFrame``.
     columns: dict[str, list[Any]]
     notes: list[str]
@@ -74,21 +74,21 @@ class AuthorModel:
     #: What the model was trained on, and how well it did.
     record: dict[str, Any]
 
-    def predict(self, messages: MessageSource) -> Predictions:
+    def predict(self, messages: MessageSource) -> AuthorPredictions:
         """The outcomes of every author in the messages, in the user's own values."""
-        roster, predicted = self._predict(messages)
+        tally, predicted = self._predict(messages)
         columns = {o.name: o.spell(own) for o, own in zip(self.outcomes, predicted.T, strict=True)}
         notes = []
-        if silent := int((~roster.has_text).sum()):
+        if silent := int((~tally.has_text).sum()):
             notes.append(
                 f"{counted(silent, 'author')} without text got the most common class or the mean."
             )
-        if seen := int(np.isin(roster.fingerprints, self.fingerprints).sum()):
+        if seen := int(np.isin(tally.fingerprints, self.fingerprints).sum()):
             notes.append(
                 f"The model was trained on {seen:,} of these authors, so it fits them better than "
                 "it would new ones. For its accuracy, see the report of the fit."
             )
-        return Predictions({"author": roster.authors, **columns}, notes)
+        return AuthorPredictions({"author": tally.authors, **columns}, notes)
 
     def audit(self, messages: MessageSource, authors: AuthorSource, group: str) -> GroupAudit:
         """Errors by group. Training authors count with their held-out predictions."""
@@ -98,16 +98,16 @@ class AuthorModel:
         if not outcomes:
             names = ", ".join(outcome.name for outcome in self.outcomes)
             raise UserError(f"The authors have no column for any of the model's outcomes: {names}.")
-        roster, predicted = self._predict(messages)
-        join = table.join(roster.authors)
-        notes = join.notes() + self._hold_out(roster, predicted)
-        groups = group_names(table.variable(group, roster.authors))
+        tally, predicted = self._predict(messages)
+        join = table.join(tally.authors)
+        notes = join.notes() + self._hold_out(tally, predicted)
+        groups = group_names(table.variable(group, tally.authors))
         if unplaced := int((groups == "").sum()) - len(join.without_row):
             notes.append(f"Left out {counted(unplaced, 'author')} without a value of {group}.")
-        predicted[~roster.has_text] = np.nan
+        predicted[~tally.has_text] = np.nan
         audits = {}
         for outcome in outcomes:
-            truth, classes = outcome.truth(table, roster.authors)
+            truth, classes = outcome.truth(table, tally.authors)
             own = predicted[:, self.outcomes.index(outcome)]
             audits[outcome.name] = audit_codes(truth, own, groups, classes)
         if not any(audit.groups for audit in audits.values()):
@@ -138,19 +138,19 @@ class AuthorModel:
 
         return load_model(Path(path), "authors", build)
 
-    def _predict(self, messages: MessageSource) -> tuple[Roster, Array]:
-        roster = Roster(messages)
-        parts = batches(feeds(roster), lambda texts: sum(map(len, texts)) + 1, _PART_CHARACTERS)
+    def _predict(self, messages: MessageSource) -> tuple[AuthorTally, Array]:
+        tally = AuthorTally(messages)
+        parts = batches(feeds(tally), lambda texts: sum(map(len, texts)) + 1, _PART_CHARACTERS)
         spread = map if self.learner.heavy else parallel_map
         found = spread(partial(_predict_part, self.learner), parts)
         predicted = np.vstack(list(track(found, "Predicting batches of authors")))
-        predicted[~roster.has_text] = self.baselines
-        return roster, predicted
+        predicted[~tally.has_text] = self.baselines
+        return tally, predicted
 
-    def _hold_out(self, roster: Roster, predicted: Array) -> list[str]:
+    def _hold_out(self, tally: AuthorTally, predicted: Array) -> list[str]:
         """A model all but memorises its training authors, which would hide every gap."""
         places = {mark: row for row, mark in enumerate(self.fingerprints.tolist())}
-        rows = np.array([places.get(mark, -1) for mark in roster.fingerprints.tolist()])
+        rows = np.array([places.get(mark, -1) for mark in tally.fingerprints.tolist()])
         seen = rows >= 0
         predicted[seen] = self.held_out[rows[seen]]
         notes = []

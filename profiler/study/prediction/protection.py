@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from profiler.stats.intervals import Array
-from profiler.stats.ridge import Solution, residuals, with_intercept
+from profiler.stats.regression import residuals, with_intercept
+from profiler.stats.ridge import Solution
 
 # Where the text recovers less of the attribute than about this, little is subtracted.
 _FAINT = 0.03

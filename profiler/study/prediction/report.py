@@ -11,7 +11,7 @@ from profiler.render.output import write_text
 from profiler.render.page import render
 from profiler.stats.intervals import Array
 from profiler.study.prediction import tables
-from profiler.study.prediction.fitting import Fit, Result
+from profiler.study.prediction.fitting import Fit, OutcomeFit
 
 _MOST_POINTS = 2000
 _MOST_TICKS = 7
@@ -29,7 +29,7 @@ def write_fit(fit: Fit, path: str | os.PathLike[str]) -> None:
     write_text(Path(path), render("fit.html", tables=tables, scatter=_scatter, **values))
 
 
-def _scatter(result: Result) -> _Scatter:
+def _scatter(result: OutcomeFit) -> _Scatter:
     """The page draws this itself, as importing matplotlib would add a sixth to a fit's time."""
     pairs = np.column_stack([result.truth, result.held_out])
     pairs = pairs[~np.isnan(pairs).any(axis=1)]

@@ -15,7 +15,7 @@ _CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Figure:
+class Metric:
     model: Estimate
     #: The figure from giving everyone the most common class, or the mean.
     baseline: float
@@ -25,7 +25,7 @@ class Figure:
 class Scores:
     authors: int
     #: The first is the headline: ``accuracy`` or ``r2``.
-    figures: dict[str, Figure]
+    figures: dict[str, Metric]
     #: A row for each true class and a column for each predicted one.
     confusion: Array | None = None
     #: The share of the most common class.
@@ -48,7 +48,7 @@ def score(outcome: Outcome, truth: Array, predicted: Array) -> Scores:
         parts = np.array_split(draws, min(draws.size // _CELLS + 1, len(draws)))
         drawn = [measure(truth[rows], predicted[rows]) for rows in parts]
     figures = {
-        name: Figure(_interval(ours, np.hstack([d[name] for d in drawn])), float(theirs))
+        name: Metric(_interval(ours, np.hstack([d[name] for d in drawn])), float(theirs))
         for name, (ours, theirs) in whole.items()
     }
     if outcome.levels or outcome.is_year:
@@ -56,12 +56,12 @@ def score(outcome: Outcome, truth: Array, predicted: Array) -> Scores:
             pan_f1(truth.tolist(), guesses.round().tolist(), years=outcome.is_year)
             for guesses in (predicted, baseline)
         )
-        figures["pan_f1"] = Figure(Estimate(ours), theirs)
+        figures["pan_f1"] = Metric(Estimate(ours), theirs)
     if not outcome.levels:
         return Scores(len(truth), figures)
     matrix = confusion(truth.astype(int), predicted.astype(int), range(len(outcome.levels)))
     accuracy = proportion(int(matrix.trace()), len(truth))
-    figures["accuracy"] = Figure(accuracy, figures["accuracy"].baseline)
+    figures["accuracy"] = Metric(accuracy, figures["accuracy"].baseline)
     shares = matrix.sum(axis=1) / len(truth)
     return Scores(len(truth), figures, matrix, float(shares.max()), float(shares @ shares))
 

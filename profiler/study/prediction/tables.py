@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from profiler.render.tables import Table
 from profiler.stats.audit import Audit
 from profiler.stats.intervals import Array, Estimate
-from profiler.study.prediction.learner import Contrast
+from profiler.study.prediction.learner import TopWords
 from profiler.study.prediction.outcomes import Outcome
 
 if TYPE_CHECKING:
-    from profiler.study.prediction.fitting import Fit, Protection, Result
+    from profiler.study.prediction.fitting import Fit, OutcomeFit, Protection
 
 _NAMES = {
     "r2": "R²",
@@ -57,7 +57,7 @@ def scores_table(fit: "Fit") -> Table:
     return Table(header, rows, f"The {fit.model.method} method on authors that it had not seen")
 
 
-def protection_table(result: "Result", protection: "Protection", group: str) -> Table:
+def protection_table(result: "OutcomeFit", protection: "Protection", group: str) -> Table:
     before, after = protection.before.gaps, protection.after.gaps
     rows = [
         [
@@ -111,7 +111,7 @@ def confusion_table(matrix: Array, classes: Sequence[str], title: str) -> Table:
     return Table(["True ↓ predicted →", *classes], rows, title)
 
 
-def top_word_table(result: "Result") -> Table | None:
+def top_word_table(result: "OutcomeFit") -> Table | None:
     """The paper's matrix of each pair's strongest word, where a method has pairs."""
     levels = result.outcome.levels
     if (
@@ -129,7 +129,7 @@ def top_word_table(result: "Result") -> Table | None:
     return Table(["Against ↓ for →", *levels], rows, "The strongest word of each pair")
 
 
-def poles(outcome: Outcome, contrast: Contrast) -> tuple[str, str]:
+def poles(outcome: Outcome, contrast: TopWords) -> tuple[str, str]:
     if contrast.high is None:
         return f"low {outcome.name}", f"high {outcome.name}"
     low = "the others" if contrast.low is None else outcome.levels[contrast.low]

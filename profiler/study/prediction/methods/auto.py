@@ -8,15 +8,16 @@ from scipy.special import expit
 
 from profiler.stats.calibration import calibrate
 from profiler.stats.intervals import Array
-from profiler.stats.ridge import RidgeSolver, Solution, residuals, with_intercept
+from profiler.stats.regression import residuals, with_intercept
+from profiler.stats.ridge import RidgeSolver, Solution
 from profiler.study.prediction.counts import (
-    Block,
+    CountMatrix,
     Counts,
     TfIdf,
     count_features,
     count_ngrams_of_all_kinds,
 )
-from profiler.study.prediction.learner import Contrast, Learner, Pairs, bands, restore, state_of
+from profiler.study.prediction.learner import Learner, Pairs, TopWords, bands, restore, state_of
 from profiler.study.prediction.protection import Protected
 
 #: The most features of each kind, and the kind's share of the first model's kernel.
@@ -73,12 +74,12 @@ class Blend(Learner):
                 columns.append(_chances(scores, fitted).argmax(axis=1))
         return np.column_stack(columns).astype(float)
 
-    def contrasts(self, outcome: int) -> list[Contrast]:
+    def contrasts(self, outcome: int) -> list[TopWords]:
         fitted, words = self.outcomes_[outcome], self.tfidfs_["words"]["keys_"]
         poles: dict[int, list[tuple[int | None, int | None]]] = {0: [(None, None)], 2: [(0, 1)]}
         classes = self.classes[outcome]
         return [
-            Contrast.of(low, high, words, fitted["weights"][: len(words), column])
+            TopWords.of(low, high, words, fitted["weights"][: len(words), column])
             for column, (low, high) in enumerate(
                 poles.get(classes, [(None, number) for number in range(classes)])
             )
@@ -97,7 +98,7 @@ def _views(blocks: list[sparse.csr_array], idf: Array) -> list[Array]:
     everything = np.repeat(np.sqrt([share for _, share in KINDS.values()]), widths)
     # Undoing the idf gives function words their full weight, and 1.5 restores the rows' length.
     words = np.pad(1.5 / np.sqrt(idf), (0, sum(widths[1:])))
-    users = np.concatenate([Block(block).users for block in blocks[:2]])
+    users = np.concatenate([CountMatrix(block).users for block in blocks[:2]])
     cues = np.pad(users >= _CUE_USERS, (0, widths[2]))
     return [view.astype(np.float32) for view in (everything, words, cues)]
 

@@ -12,9 +12,10 @@ from scipy import sparse
 from crawler.errors import UserError
 from profiler.stats.calibration import calibrate
 from profiler.stats.intervals import Array
-from profiler.stats.ridge import RidgeSolver, Solution, residuals, with_intercept
+from profiler.stats.regression import residuals, with_intercept
+from profiler.stats.ridge import RidgeSolver, Solution
 from profiler.study.prediction.counts import Counts, TfIdf, count_features, count_words
-from profiler.study.prediction.learner import Contrast, Learner, Pairs, balanced, restore, state_of
+from profiler.study.prediction.learner import Learner, Pairs, TopWords, balanced, restore, state_of
 from profiler.study.prediction.protection import Protected
 
 # The lasso considers this many words beyond those that it may keep.
@@ -76,10 +77,10 @@ class PairwiseRidge(Learner):
             columns.append(vote(scores, fitted["pairs"], classes) if classes else scores[:, 0])
         return np.column_stack(columns).astype(float)
 
-    def contrasts(self, outcome: int) -> list[Contrast]:
+    def contrasts(self, outcome: int) -> list[TopWords]:
         fitted = self.outcomes_[outcome]
         return [
-            Contrast.of(low, high, self.tfidf_["keys_"], weights)
+            TopWords.of(low, high, self.tfidf_["keys_"], weights)
             for (low, high), weights in zip(fitted["pairs"], fitted["weights"].T, strict=True)
         ]
 

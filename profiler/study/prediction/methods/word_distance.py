@@ -10,10 +10,10 @@ from sklearn.preprocessing import normalize
 
 from crawler.errors import UserError
 from profiler.stats.intervals import Array
-from profiler.study.prediction.counts import Block, Counts, count_features
+from profiler.study.prediction.counts import CountMatrix, Counts, count_features
 from profiler.study.prediction.crank import pan_f1
 from profiler.study.prediction.languages import UNDETERMINED, count_by_language, stop_words
-from profiler.study.prediction.learner import TOP_WORDS, Contrast, Learner, Pairs, bands
+from profiler.study.prediction.learner import TOP_WORDS, Learner, Pairs, TopWords, bands
 from profiler.study.prediction.methods._classifiers import CLASSIFIERS, classify, train
 
 #: An author writes in a language if it has this share of their messages.
@@ -43,7 +43,7 @@ class WordDistance(Learner):
         words = counts.blocks["words"]
         pairs = (key.split(" ") for key in words.keys)
         kept = [number for number, (tag, word) in enumerate(pairs) if word not in stop_words(tag)]
-        cleaned = Block(words.matrix[:, kept], [words.keys[number] for number in kept])
+        cleaned = CountMatrix(words.matrix[:, kept], [words.keys[number] for number in kept])
         return Counts(counts.blocks | {"words": cleaned})
 
     def _fit(self, X: Counts, y: Array, protected: Array) -> None:
@@ -61,7 +61,7 @@ class WordDistance(Learner):
             for outcome, (values, models) in enumerate(zip(y.T, self.outcomes_, strict=True)):
                 rows = np.flatnonzero(writes & ~np.isnan(values))
                 if len(rows) >= (MIN_WRITERS if models else 2) and words.keys:
-                    own_words = Block(words.matrix[rows], words.keys)
+                    own_words = CountMatrix(words.matrix[rows], words.keys)
                     models[language] = self._fit_one(own_words, values[rows], size[rows], outcome)
         if not all(self.outcomes_):
             raise UserError("Cleaning leaves too few authors with any words. Use --method auto.")
@@ -78,7 +78,7 @@ class WordDistance(Learner):
                     column[rows] = model["values"][classify(model["classifier"], features)]
         return predicted
 
-    def contrasts(self, outcome: int) -> list[Contrast]:
+    def contrasts(self, outcome: int) -> list[TopWords]:
         model = next(iter(self.outcomes_[outcome].values()))
         owners = model["values"][model["owners"]]
 
@@ -87,10 +87,10 @@ class WordDistance(Learner):
 
         if not (classes := self.classes[outcome]):
             early = owners < np.median(model["values"])
-            return [Contrast(None, None, words(early), words(~early))]
+            return [TopWords(None, None, words(early), words(~early))]
         if classes == 2:
-            return [Contrast(0, 1, words(owners == 0), words(owners == 1))]
-        return [Contrast(None, label, [], words(owners == label)) for label in range(classes)]
+            return [TopWords(0, 1, words(owners == 0), words(owners == 1))]
+        return [TopWords(None, label, [], words(owners == label)) for label in range(classes)]
 
     def choices(self, outcome: int) -> dict[str, str]:
         return {
@@ -99,7 +99,7 @@ class WordDistance(Learner):
         }
 
     def _fit_one(
-        self, words: Block, values: Array, messages: Array, outcome: int
+        self, words: CountMatrix, values: Array, messages: Array, outcome: int
     ) -> dict[str, Any]:
         labels, means = bands(values, len(values) if self.classes[outcome] else MOST_CLASSES)
         # The paper's 80/20 split picks the classifier. The fifth plays no part in choosing words.
@@ -128,7 +128,7 @@ class WordDistance(Learner):
         own = messages.select([*self.languages_, UNDETERMINED]).toarray()
         return np.column_stack([own[:, :-1], messages.matrix.sum(axis=1) - own.sum(axis=1)])
 
-    def _words(self, X: Counts) -> dict[str, Block]:
+    def _words(self, X: Counts) -> dict[str, CountMatrix]:
         """The counts in each of the model's languages, and in others."""
         words = X.blocks["words"]
         places: dict[str, list[tuple[int, str]]] = {tag: [] for tag in [*self.languages_, _OTHER]}
@@ -141,7 +141,7 @@ class WordDistance(Learner):
             targets = [numbers.setdefault(word, len(numbers)) for _, word in found]
             cells = (np.ones(len(found), np.float32), ([column for column, _ in found], targets))
             merging = sparse.csr_array(cells, (len(words.keys), len(numbers)))
-            blocks[language] = Block(words.matrix @ merging, list(numbers))
+            blocks[language] = CountMatrix(words.matrix @ merging, list(numbers))
         return blocks
 
 
@@ -162,7 +162,7 @@ def most_distant(
     counts: sparse.csr_array, labels: Array, messages: Array, size: int
 ) -> tuple[Array, Array]:
     """The columns of the most distant words, best first, and the class that each stands for."""
-    used = np.flatnonzero(Block(counts).users)
+    used = np.flatnonzero(CountMatrix(counts).users)
     used = used if len(used) else np.arange(1)
     distances, owners = word_distances(counts[:, used], labels, messages)
     order = np.argsort(-distances, kind="stable")[:size]

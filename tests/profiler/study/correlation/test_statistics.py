@@ -14,13 +14,13 @@ from profiler.study.corpus.variables import Variable
 from profiler.study.correlation.curves import frequency_curves, loess
 from profiler.study.correlation.design import design
 from profiler.study.correlation.differential import examine, regress
-from profiler.study.correlation.features import Features
+from profiler.study.correlation.features import FeatureTable
 from profiler.study.correlation.settings import Settings
 
 
 def features_of(values):
     names = [str(column) for column in range(values.shape[1])]
-    return Features(names, ["ngram"] * len(names), sparse.csc_array(values), values.mean(0), {})
+    return FeatureTable(names, ["ngram"] * len(names), sparse.csc_array(values), values.mean(0), {})
 
 
 def numeric(name, values):

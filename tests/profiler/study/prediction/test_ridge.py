@@ -73,7 +73,7 @@ def test_each_target_gets_its_own_penalty(regression, monkeypatch, kept):
 
 @pytest.mark.parametrize("many", [10_000, 50])
 def test_a_protected_column_takes_its_whole_effect(regression, monkeypatch, many):
-    monkeypatch.setattr(solver, "MANY_AUTHORS", many)
+    monkeypatch.setattr(solver, "MANY_ROWS", many)
     X, y = regression
     group = np.where(X[:, :5].sum(axis=1) > 0.2, 1.0, -1.0)[:, None]
     targets = y[:, None] + group * [0, 3]
@@ -83,7 +83,7 @@ def test_a_protected_column_takes_its_whole_effect(regression, monkeypatch, many
 
 
 def test_many_authors_are_fitted_by_three_folds(regression, monkeypatch):
-    monkeypatch.setattr(solver, "MANY_AUTHORS", 50)
+    monkeypatch.setattr(solver, "MANY_ROWS", 50)
     X, y = regression
     ours = RidgeSolver(sparse.csr_array(X), NOTHING).solve(ROWS, y[:, None])
     folds = [(ROWS[fold != ROWS % 3], ROWS[fold::3]) for fold in range(3)]
@@ -92,9 +92,9 @@ def test_many_authors_are_fitted_by_three_folds(regression, monkeypatch):
 
 
 def test_many_weighted_authors_are_fitted_in_any_unit(regression, monkeypatch):
-    monkeypatch.setattr(solver, "MANY_AUTHORS", 50)
+    monkeypatch.setattr(solver, "MANY_ROWS", 50)
     monkeypatch.setattr(solver, "PENALTIES", np.array([0.5]))
-    monkeypatch.setattr(solver, "_SKETCHED", 5)
+    monkeypatch.setattr(solver, "_PRECONDITIONER_RANK", 5)
     X, y = regression
     rows, units = ROWS[10:], np.array([1e-6, 1e6, 0])
     weights = balanced(rows < 25)

@@ -18,7 +18,7 @@ from profiler.study.corpus.messages import Message, MessageSource, read_messages
 from profiler.study.prediction.learner import Pairs
 
 
-class Roster:
+class AuthorTally:
     """Iterate over it once, for the messages. It then lists their authors in order."""
 
     def __init__(self, source: MessageSource, min_words: int = 1) -> None:
