@@ -53,8 +53,8 @@ def fit_logistic(
 
     start = np.zeros(design.shape[1])
     bounds = [(0 if column < nonnegative else None, None) for column in range(len(start))]
-    best: Array = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
-    return best / scale
+    best: Array = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x / scale
+    return best
 
 
 def calibrate(score: Array, event: Array, protected: Array) -> tuple[float, float]:
