@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.harness import SHARED
 from crawler.files.tables import read_table
 from profiler.study.corpus.authors import read_authors
-from profiler.study.corpus.encoding import Corpus, read_corpus
+from profiler.study.corpus.encoding import EncodedCorpus, read_corpus
 from profiler.study.corpus.variables import Variable
 from profiler.study.correlation.design import design
 from profiler.study.correlation.differential import correlate, examine, regress
@@ -18,7 +18,7 @@ BLOGS = SHARED / "blogs"
 SHUFFLES = 200
 
 
-def agreement_with_dlatk(corpus: Corpus) -> None:
+def agreement_with_dlatk(corpus: EncodedCorpus) -> None:
     settings = Settings(min_share=0.05, min_words=500, anscombe=False)
     study = correlate(corpus.take(range(500)), BLOGS / "authors.csv", "age", "gender", settings)
     ours = {finding.feature: finding.beta for finding in study.findings()}
@@ -28,7 +28,7 @@ def agreement_with_dlatk(corpus: Corpus) -> None:
     print(f"DLATK's coefficients of age: r = {r:.4f} over {len(pairs)} of {len(theirs)} words\n")
 
 
-def false_discoveries(corpus: Corpus, settings: Settings) -> None:
+def false_discoveries(corpus: EncodedCorpus, settings: Settings) -> None:
     """Count the shuffles of an outcome in which anything at all is significant."""
     table = read_authors(BLOGS / "authors.csv")
     age, gender, industry = (

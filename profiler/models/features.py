@@ -15,6 +15,7 @@ from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, SIGNS, Biography, Sentence
 from profiler.models.vocabulary import is_identity_word
 from profiler.stats.intervals import Array
+from profiler.stats.tfidf import count_terms
 
 # Only words in lower case: names, nationalities, religions and type codes all have capitals.
 _TERM = re.compile(r"\b(?:([a-z]{3,})\b|[A-Z][\w-]*)")
@@ -53,8 +54,7 @@ class Features:
     @cached_property
     def counts(self) -> tuple[Array, Array]:
         """The distinct terms, and how often each occurs."""
-        terms, counts = np.unique(self.terms, return_counts=True)
-        return terms, counts.astype(np.float32)
+        return count_terms(self.terms)
 
     @cached_property
     def loadings(self) -> Array:

@@ -12,6 +12,7 @@ from profiler.models.reading import shrunken_loadings
 from profiler.models.scorer import Needs, Parts, Scorer, Targets, probability
 from profiler.models.vocabulary import vocabulary
 from profiler.stats.intervals import Array
+from profiler.stats.tfidf import smooth_idf, stack_rows, tf_idf, unit_length
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -97,10 +98,8 @@ class FullScorer(Scorer):
 
 
 def _tf_idf(features: Features, idf: Array) -> tuple[Array, Array]:
-    """Sublinear and of unit length, so that saying more does not by itself move a score."""
     terms, counts = features.counts
-    values = (1 + np.log(counts)) * idf[terms]
-    return terms, values / (np.sqrt(values @ values) or 1)
+    return terms, unit_length(tf_idf(counts, idf[terms]))
 
 
 def _length_mix(features: Features) -> Array:
@@ -144,19 +143,12 @@ def _design(traits: Sequence[str], texts: Sequence[Features], topics: Array) -> 
 def _idf(X: Sequence[Features]) -> Array:
     terms = np.concatenate([one.counts[0] for one in X])
     texts = np.bincount(terms, minlength=len(vocabulary().words))
-    idf = 1 + np.log((1 + len(X)) / (1 + texts))
-    return np.where(texts >= _FEWEST_TEXTS, idf, 0).astype(np.float16)
+    return np.where(texts >= _FEWEST_TEXTS, smooth_idf(texts, len(X)), 0).astype(np.float16)
 
 
 def _rows(X: Sequence[Features], idf: Array) -> "sparse.csr_array":
-    from scipy import sparse
-
     idf = idf.astype(np.float32)
-    terms, values = zip(*(_tf_idf(one, idf) for one in X), strict=True)
-    ends = np.cumsum([0, *map(len, terms)], dtype=np.int32)
-    rows = sparse.csr_array(
-        (np.concatenate(values), np.concatenate(terms), ends), (len(X), len(idf))
-    )
+    rows = stack_rows([_tf_idf(one, idf) for one in X], len(idf))
     rows.eliminate_zeros()
     return rows
 
@@ -178,13 +170,13 @@ def _group_gaps(scores: Array, high: Array, groups: Array) -> Array:
 
 def _calibrate(design: Array, high: Array) -> Array:
     """Logistic coefficients that never turn a word or a description against its own sign."""
-    from profiler.models.logistic import fit_non_negative
+    from profiler.stats.calibration import fit_logistic
 
     labelled = ~np.isnan(high)
     # A person's whole text is half of their weight, and its cuts are the other half.
     shares = np.repeat([0.5, *[0.5 / len(_CUTS)] * len(_CUTS)], labelled.sum())
     rows, labels = np.concatenate(design[:, labelled]), np.tile(high[labelled], len(design))
-    return fit_non_negative(rows, labels, shares, _PRIOR_WIDTHS)
+    return fit_logistic(rows, labels, _PRIOR_WIDTHS, shares, nonnegative=len(_PRIOR_WIDTHS) - 1)
 
 
 def _threshold(probabilities: Array, accuracy: float) -> float:

@@ -1,4 +1,4 @@
-"""The two logistic fits that methods use: with an L1 penalty, and with no negative weight."""
+"""Logistic regression with an L1 penalty, for the methods that see markers alone."""
 
 import numpy as np
 import sklearn
@@ -14,20 +14,6 @@ LASSO_THRESHOLD = 0.75
 _INNER_FOLDS = 5
 # Values of C, from the strongest penalty to the weakest.
 _PENALTIES = (0.05, 0.1, 0.2, 0.5, 1.5, 5.0)
-
-
-def fit_non_negative(X: Array, high: Array, weights: Array, priors: Array) -> Array:
-    """Coefficients under normal priors of these widths. Only the last one may be negative."""
-    # Two rows of zeros change no coefficient, and let a fold with one class be fitted.
-    X = np.vstack([X * priors, np.zeros((2, len(priors)))])
-    high, weights = np.append(high, [0, 1]), np.append(weights, [1, 1])
-    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-6)
-    while True:
-        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            coefficients: Array = model.fit(X, high, weights).coef_[0]
-        if coefficients[:-1].min() >= 0:
-            return coefficients * priors
-        X[:, coefficients[:-1].argmin()] = 0
 
 
 def fit_lasso(X: sparse.csr_array, high: Array) -> tuple[Array, float]:

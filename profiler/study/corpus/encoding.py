@@ -28,7 +28,7 @@ _END = "END"  # Normalised text has no capitals.
 
 
 @dataclass(frozen=True)
-class Corpus:
+class EncodedCorpus:
     authors: list[str]
     #: The distinct tokens.
     lexicon: list[str]
@@ -47,7 +47,7 @@ class Corpus:
         """How many tokens each author wrote."""
         return np.diff(self.bounds) - self.messages
 
-    def take(self, rows: ArrayLike) -> "Corpus":
+    def take(self, rows: ArrayLike) -> "EncodedCorpus":
         """The corpus of some authors, by position or by mask."""
         chosen = np.arange(len(self.authors))[np.asarray(rows)]
         if np.array_equal(chosen, np.arange(len(self.authors))):
@@ -56,9 +56,9 @@ class Corpus:
         return _assemble([self.authors[row] for row in chosen], self.lexicon, [[p] for p in parts])
 
 
-def read_corpus(source: "MessageSource | Corpus") -> Corpus:
+def read_corpus(source: "MessageSource | EncodedCorpus") -> EncodedCorpus:
     """Tokenize messages on all cores. Authors keep the order of their first messages."""
-    if isinstance(source, Corpus):
+    if isinstance(source, EncodedCorpus):
         return source
     runs: dict[str, list[Codes]] = defaultdict(list)
     owners: list[list[str]] = []
@@ -77,9 +77,11 @@ def read_corpus(source: "MessageSource | Corpus") -> Corpus:
     return _assemble(list(runs), list(numbers), list(runs.values()))
 
 
-def _assemble(authors: list[str], lexicon: list[str], runs: list[list[Codes]]) -> Corpus:
+def _assemble(authors: list[str], lexicon: list[str], runs: list[list[Codes]]) -> EncodedCorpus:
     tokens = np.concatenate([np.empty(0, np.int32), *chain.from_iterable(runs)])
-    return Corpus(authors, lexicon, tokens, np.cumsum([0, *(sum(map(len, own)) for own in runs)]))
+    return EncodedCorpus(
+        authors, lexicon, tokens, np.cumsum([0, *(sum(map(len, own)) for own in runs)])
+    )
 
 
 def _batches(messages: Iterable[Message], owners: list[list[str]]) -> Iterator[list[str]]:

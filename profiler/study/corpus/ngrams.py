@@ -16,7 +16,7 @@ from scipy import sparse
 from crawler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import track
-from profiler.study.corpus.encoding import BREAK, Codes, Corpus, Offsets, read_corpus
+from profiler.study.corpus.encoding import BREAK, Codes, EncodedCorpus, Offsets, read_corpus
 from profiler.study.corpus.messages import MessageSource
 
 Keys = NDArray[np.int64]
@@ -55,7 +55,7 @@ class _ShardCounts(NamedTuple):
 
 
 def count_ngrams(
-    messages: MessageSource | Corpus,
+    messages: MessageSource | EncodedCorpus,
     orders: Sequence[int] = (1, 2, 3),
     min_authors: int = 1,
     vocabulary: Sequence[str] | None = None,
@@ -91,7 +91,7 @@ def count_ngrams(
     )
 
 
-def _count_given(corpus: Corpus, vocabulary: Sequence[str]) -> NgramCounts:
+def _count_given(corpus: EncodedCorpus, vocabulary: Sequence[str]) -> NgramCounts:
     ngrams = [ngram.split(" ") for ngram in vocabulary]
     words = sorted({word for ngram in ngrams for word in ngram})
     codes = {word: code for code, word in enumerate(words)}
@@ -113,14 +113,14 @@ def _count_given(corpus: Corpus, vocabulary: Sequence[str]) -> NgramCounts:
     return NgramCounts(corpus.authors, list(vocabulary), matrix, corpus.words)
 
 
-def _numbers(corpus: Corpus, words: list[str]) -> Offsets:
+def _numbers(corpus: EncodedCorpus, words: list[str]) -> Offsets:
     """For each word of the corpus, its position in `words`, or `BREAK`."""
     codes = {word: code for code, word in enumerate(words)}
     return np.array([codes.get(word, BREAK) for word in corpus.lexicon], np.int64)
 
 
 def _tallies(
-    corpus: Corpus, numbers: Offsets, phrases: list[Keys] | None, size: int | None = None
+    corpus: EncodedCorpus, numbers: Offsets, phrases: list[Keys] | None, size: int | None = None
 ) -> list[_ShardCounts]:
     size = size or int(numbers.max(initial=0)) + 1
     renumbered = np.append(numbers, BREAK).astype(np.int32)

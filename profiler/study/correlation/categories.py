@@ -19,7 +19,7 @@ from scipy import sparse
 from crawler.errors import UserError
 from crawler.files.opening import extension, read_text
 from crawler.files.tables import read_table
-from profiler.study.corpus.encoding import Corpus
+from profiler.study.corpus.encoding import EncodedCorpus
 from profiler.study.corpus.messages import level_key
 from profiler.study.corpus.ngrams import count_ngrams
 from profiler.study.corpus.tokens import tokenize
@@ -77,7 +77,7 @@ def read_topics(source: str | os.PathLike[str]) -> WordLists:
     return WordLists("topic", path.name, _merged(weights))
 
 
-def list_features(corpus: Corpus, lists: WordLists) -> FeatureTable:
+def list_features(corpus: EncodedCorpus, lists: WordLists) -> FeatureTable:
     """Each author's use of each list. A feature's name is like ``topic:12``."""
     matches = _matches(lists.weights.values(), sorted(corpus.lexicon))
     terms = sorted({term for match in matches for term in match})

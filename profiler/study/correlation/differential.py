@@ -11,7 +11,7 @@ from profiler.progress import counted, track
 from profiler.stats.regression import Regression, corrected
 from profiler.stats.saddlepoint import saddlepoint_p
 from profiler.study.corpus.authors import Authors, AuthorSource, read_authors
-from profiler.study.corpus.encoding import Corpus, read_corpus
+from profiler.study.corpus.encoding import EncodedCorpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
 from profiler.study.correlation.categories import WordLists, list_features
 from profiler.study.correlation.design import Design, design
@@ -23,7 +23,7 @@ _NAMED = 8
 
 
 def correlate(
-    messages: MessageSource | Corpus,
+    messages: MessageSource | EncodedCorpus,
     authors: AuthorSource,
     outcomes: str | Sequence[str],
     controls: str | Sequence[str] = (),
@@ -96,7 +96,9 @@ def examine(
     ]
 
 
-def _eligible(corpus: Corpus, table: Authors, min_words: int) -> tuple[Corpus, list[str]]:
+def _eligible(
+    corpus: EncodedCorpus, table: Authors, min_words: int
+) -> tuple[EncodedCorpus, list[str]]:
     """The authors who have a row and enough words, and notes on the others."""
     join = table.join(corpus.authors)
     notes, matched = join.notes(), set(join.matched)

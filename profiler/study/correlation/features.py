@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from profiler.stats.regression import Floats
-from profiler.study.corpus.encoding import Corpus, Offsets
+from profiler.study.corpus.encoding import EncodedCorpus, Offsets
 from profiler.study.corpus.ngrams import NgramCounts, count_ngrams
 from profiler.study.correlation.settings import Settings
 
@@ -54,7 +54,7 @@ def min_authors(share: float, authors: int) -> int:
     return max(math.ceil(round(share * authors, 9)), 1)
 
 
-def ngram_features(corpus: Corpus, settings: Settings) -> FeatureTable:
+def ngram_features(corpus: EncodedCorpus, settings: Settings) -> FeatureTable:
     least = min_authors(settings.min_share, len(corpus.authors))
     ngrams = count_ngrams(corpus, range(1, settings.ngrams + 1), least)
     names, counts = ngrams.vocabulary, ngrams.counts

@@ -12,7 +12,7 @@ import regex
 from crawler.errors import UserError
 from profiler.progress import track
 from profiler.render.output import write_csv
-from profiler.study.corpus.encoding import BREAK, Corpus, read_corpus
+from profiler.study.corpus.encoding import BREAK, EncodedCorpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
 from profiler.study.corpus.ngrams import count_ngrams
 from profiler.study.corpus.tokens import EMAIL, URL
@@ -68,7 +68,9 @@ class Topics:
         )
 
 
-def fit_topics(messages: MessageSource | Corpus, settings: TopicSettings | None = None) -> Topics:
+def fit_topics(
+    messages: MessageSource | EncodedCorpus, settings: TopicSettings | None = None
+) -> Topics:
     """Fit topics by collapsed Gibbs sampling. A topic that ends with no words is left out."""
     settings = settings or TopicSettings()
     model = _model(settings)
@@ -99,7 +101,7 @@ def _model(settings: TopicSettings) -> Any:
     return model
 
 
-def _vocabulary(corpus: Corpus, settings: TopicSettings) -> set[str]:
+def _vocabulary(corpus: EncodedCorpus, settings: TopicSettings) -> set[str]:
     counted = count_ngrams(corpus, [1], min_authors(settings.min_share, len(corpus.authors)))
     words = [counted.vocabulary[at] for at in np.argsort(-counted.counts.sum(axis=0), stable=True)]
     if not settings.keep_stop_words:

@@ -12,7 +12,7 @@ PEOPLE, WORDS = 60, 30
 BLANK = Vocabulary([], np.zeros((WORDS, 2), "f4"), np.zeros((WORDS, 1), "f4"))
 
 
-def fit(X, targets, groups=None, told=False):
+def fit(X, targets, groups=None, corrected=False):
     groups = np.zeros((PEOPLE, 1)) if groups is None else groups
     return fit_word_weights(
         sparse.csr_array(X),
@@ -21,7 +21,7 @@ def fit(X, targets, groups=None, told=False):
         BLANK,
         2.0,
         groups,
-        np.array(told),
+        np.array(corrected),
     )
 
 
@@ -39,10 +39,10 @@ def test_it_solves_ridge_on_the_labelled_rows(seed):
     assert np.allclose(fit(X, targets)[:, 0], expected.coef_, atol=0.03)
 
 
-def test_being_told_the_groups_takes_the_weight_off_their_proxy():
+def test_correcting_for_the_groups_takes_the_weight_off_their_proxy():
     draw = np.random.default_rng(0)
     group = np.arange(PEOPLE) % 2
     X = draw.random((PEOPLE, WORDS), "f4") / 10 + 1
     X[:, 0] += group / 2
-    plain, told = fit(X, np.c_[group, group] * 1.0, np.c_[group, 1 - group], [False, True])[0]
-    assert abs(told) < plain / 2
+    plain, corrected = fit(X, np.c_[group, group] * 1.0, np.c_[group, 1 - group], [False, True])[0]
+    assert abs(corrected) < plain / 2
