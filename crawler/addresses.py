@@ -1,6 +1,7 @@
 """Web addresses: their one spelling, and which of them a crawl may reach."""
 
 import ipaddress
+import re
 from urllib.parse import quote, unquote, urlsplit
 
 MAX_URL_CHARACTERS = 2000
@@ -8,6 +9,12 @@ MAX_URL_CHARACTERS = 2000
 _PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
+#: A page's number ends its path (/2, -2.html, /page/2/) or is a parameter (?page=2).
+PAGE_NUMBER = re.compile(
+    r"(?:[?&](?:page|pg|p|part|pagenum|pagewanted)=|[/_-]?(?:page|part|pg)[/_-]?|[/_-]|(?<=[a-z]))"
+    r"(\d{1,2})(?=/?$|\.[a-z]{3,5}$|&)",
+    re.IGNORECASE,
+)
 
 
 def endpoint(url: str) -> tuple[str, int] | None:
@@ -75,3 +82,14 @@ def _bare(url: str) -> str:
     rest = unquote(url.strip().partition("#")[0]).rpartition("://")[2]
     host, _, path = rest.partition("/")
     return f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}"
+
+
+def numbered(url: str) -> tuple[str, int]:
+    """An address without its page number and ending, and that number."""
+    parts = urlsplit(url)
+    rest = f"{parts.path}?{parts.query}".rstrip("?")
+    number = 1
+    if found := PAGE_NUMBER.search(rest):
+        rest, number = rest[: found.start()] + rest[found.end() :], int(found[1])
+    rest = re.sub(r"(?:/index)?\.[a-z]{3,5}$", "", rest).replace("&", "?").rstrip("/")
+    return parts.netloc + rest, number

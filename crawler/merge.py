@@ -39,7 +39,8 @@ def merge(
 ) -> Merged:
     """Add the sources' people and pages to `db`, all or none. Where they disagree, `db` wins.
 
-    `tables` names further tables to carry over. Each has `person_id` in its primary key.
+    What the user has recorded of a person, such as corrections, goes with them: that is every
+    table with `person_id` in its primary key, and any other that `tables` names.
     """
     for source in sources:
         if source.path.samefile(db.path):
@@ -48,14 +49,23 @@ def merge(
     with db.transaction():
         for source in sources:
             copier = _Copier(db, source, merged)
+            shared = _tables_by_person(source) & _tables_by_person(db)
             rows = source.query("SELECT id FROM people ORDER BY wikidata_id IS NULL, id")
             for (row_id,) in track(rows, source.path.name, len(rows)):
                 theirs = person_in_row(source, row_id)
                 ours = copier.person(theirs, _is_shared(theirs.name, [db, *sources]))
                 copier.pages(theirs, ours)
-                for table in ("attributes", "lookups", *tables):
+                for table in sorted({"lookups", *shared, *tables} - {"aliases", "links"}):
                     copier.rows(table, theirs, ours)
     return merged
+
+
+def _tables_by_person(db: Database) -> set[str]:
+    rows = db.query(
+        "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
+        "WHERE t.type = 'table' AND c.name = 'person_id' AND c.pk"
+    )
+    return {name for (name,) in rows}
 
 
 def _is_shared(name: str, databases: Sequence[Database]) -> bool:

@@ -54,7 +54,7 @@ def born_apart(one: int | None, other: int | None) -> bool:
     return one is not None and other is not None and abs(one - other) > YEARS_OF_DOUBT
 
 
-def slip_in_id(person: Person, name: str | None, title: str = "") -> str | None:
+def id_mismatch(person: Person, name: str | None, title: str = "") -> str | None:
     """What to say if the name that came with an id shares no word with its person's."""
     words = set(name_key(" ".join([person.name, title, *person.aliases])).split())
     if name and words.isdisjoint(name_key(name).split()):

@@ -59,7 +59,7 @@ class Selection:
             people = [person for person in people if keys.get(person.id) in wanted]
         if self.where and not people:
             raise UserError(f"Nobody here meets all of {', '.join(self.where)}. Drop a condition.")
-        self._refuse_slips(db)
+        self._check_names(db)
         return people
 
     def spans(self, page: StoredPage) -> list[Span]:
@@ -93,7 +93,7 @@ class Selection:
             if values
         )
 
-    def _refuse_slips(self, db: Database) -> None:
+    def _check_names(self, db: Database) -> None:
         """A name that no page has would select, or leave out, nothing in silence."""
         for phrase in self.sources:
             known = [source for (source,) in db.conn.execute("SELECT DISTINCT source FROM pages")]

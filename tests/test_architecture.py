@@ -50,7 +50,7 @@ def test_imports_point_one_way(package, forbidden):
     assert not {imported[0] for _, imported in _imports(package)} & forbidden
 
 
-@pytest.mark.parametrize("package", PACKAGES[1:])
+@pytest.mark.parametrize("package", PACKAGES)
 def test_no_two_parts_of_a_folder_import_each_other(package):
     graph = defaultdict(set)
     for module, imported in _imports(package):

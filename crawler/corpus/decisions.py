@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from crawler.addresses import same_address
+from crawler.addresses import numbered, same_address
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
 from crawler.corpus.pages import StoredPage, page_in_row
@@ -63,8 +63,6 @@ def _later_parts(db: Database, person: Person, page: StoredPage) -> list[int]:
     parts = dict(db.conn.execute(sql, [person.id]).fetchall())
     if not parts or page.id in parts:
         return []
-    from crawler.extraction.paging import numbered
-
     return [part for part, url in parts.items() if numbered(url)[0] == numbered(page.url)[0]]
 
 

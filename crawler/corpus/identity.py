@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from crawler.corpus.database import Database
 from crawler.corpus.pages import pages_of
 from crawler.corpus.people import find_person, people_named
-from crawler.extraction.verdicts.namesakes import birth_year
+from crawler.corpus.years import birth_year
 from crawler.people import Person, born_apart, name_key, without_qualifier
 
 #: The address and the hash of one of a person's biographies.

@@ -81,15 +81,15 @@ def nobody_called(db: Database, name: str) -> UserError:
 
 
 def near_names(db: Database, name: str) -> list[str]:
-    """Up to three stored names that look like a slip for this one, or else have it as a surname."""
+    """Up to three stored names that are spelt much like this one, or else have it as a surname."""
     from rapidfuzz import fuzz, process
 
     aliases = dict(db.conn.execute("SELECT key, alias FROM aliases").fetchall())
     asked = name_key(name)
-    slips = process.extract(
+    similar = process.extract(
         asked, list(aliases), scorer=fuzz.token_sort_ratio, limit=3, score_cutoff=80
     )
-    near = [key for key, _, _ in slips] or [key for key in aliases if key.endswith(f" {asked}")]
+    near = [key for key, _, _ in similar] or [key for key in aliases if key.endswith(f" {asked}")]
     return [aliases[key] for key in near[:3]]
 
 

@@ -14,7 +14,7 @@ from crawler.corpus.people import find_person, looked_up, nobody_called, was_cra
 from crawler.errors import UserError
 from crawler.files.opening import extension, open_text
 from crawler.files.tables import MISSING, WORKBOOKS, Row, column_key, read_table
-from crawler.people import Person, as_wikidata_id, name_key, slip_in_id, without_qualifier
+from crawler.people import Person, as_wikidata_id, id_mismatch, name_key, without_qualifier
 
 MAX_NAME_CHARACTERS = 300
 NAME_COLUMNS = ("name", "names", "person", "full_name")
@@ -65,8 +65,8 @@ class Query:
         """The stored person whom a crawl of this query would find."""
         key = self.wikidata_id or self.title()
         if key and (crawled := looked_up(db, key)):
-            if self.wikidata_id and (slip := slip_in_id(crawled, self.name)):
-                raise UserError(f"{self.text}: {slip}")
+            if self.wikidata_id and (mismatch := id_mismatch(crawled, self.name)):
+                raise UserError(f"{self.text}: {mismatch}")
             return crawled
         person = find_person(db, self.text, self.wikidata_id)
         if person and key and not self.wikidata_id and was_crawled(db, person):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from crawler.corpus.pages import Outline
-from crawler.extraction import article, mediawiki, paging, wikiquote
+from crawler.extraction import article, mediawiki, paging
 from crawler.extraction.markup import Head, parse, read_head
 from crawler.extraction.prose import assemble
 from crawler.extraction.wiki import Wiki, read_wiki
@@ -43,7 +43,9 @@ def read_document(html: str, url: str, *, quotations: bool = False) -> Document:
         return Document(url, head, *assemble(article.blocks(tree)), next_url=next_url)
     wiki = read_wiki(tree, html, head)
     if quotations or head.title.endswith("Wikiquote"):
-        return Document(url, head, *assemble(wikiquote.blocks(content)), wiki, quotations=True)
+        return Document(
+            url, head, *assemble(mediawiki.quotations_about(content)), wiki, quotations=True
+        )
     links = mediawiki.external_links(content, url)
     text, sections = assemble(mediawiki.blocks(content))
     if wiki.disambiguation or re.search(r"(?:may|can)(?: also)? refer to\b", text[:200]):

@@ -48,6 +48,8 @@ _POINTER = re.compile(r'For |This (?:article|page)|See |Main article|"[^"]+" red
 _SHORTEST_QUOTATION = 8
 _LINE_CHARACTERS = 200
 
+_ABOUT = re.compile(r"(?:quot(?:e|ation)s )?about\b", re.IGNORECASE)
+
 
 def find_content(tree: HtmlElement, html: str) -> HtmlElement | None:
     """The element that holds the article, or None if MediaWiki did not make this page."""
@@ -143,3 +145,13 @@ def _is_furniture(element: HtmlElement) -> bool:
     return bool(_NOT_PROSE.search(names)) or "display:none" in element.get("style", "").replace(
         " ", ""
     )
+
+
+def quotations_about(content: HtmlElement) -> Iterator[Block]:
+    """What others said of a person, from Wikiquote. The rest of its page is the person's own."""
+    for headings, item in list_items(content):
+        if headings and _ABOUT.match(headings[0]):
+            # A list inside a quotation gives its source.
+            etree.strip_elements(item, "ul", "ol", "dl", with_tail=False)
+            yield Block(headings[0], 2)
+            yield Block(plain_text(item))

@@ -38,8 +38,10 @@ def assemble(blocks: Iterable[Block]) -> tuple[str, Outline]:
         if block.level:
             headings = [*(above for above in headings if above.level < block.level), block]
         elif _WORD.search(block.text):
-            if section != (now := " > ".join(heading.text for heading in headings)):
-                sections.append((offset, section := now))
+            path = " > ".join(heading.text for heading in headings)
+            if path != section:
+                sections.append((offset, path))
+                section = path
             paragraphs.append(block.text)
             offset += len(block.text) + 2
     return "\n\n".join(paragraphs), tuple(sections)

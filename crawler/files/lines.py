@@ -15,11 +15,10 @@ from crawler.files.opening import MAX_TEXT_CHARACTERS
 MAX_VALUES = 2_000_000
 
 _HEAD_CHARACTERS = 1_000_000
-_REMARKS = ("#", "//", "```")
 _JSON_START = re.compile(r'\[?\s*\{\s*["}]|\[\s*\]')
 _HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
-_BETWEEN = re.compile(r"[\s,]*")
+_BETWEEN = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -66,40 +65,38 @@ class Lines:
 
     def objects(self) -> Iterator[tuple[int, dict[str, str]]]:
         """The objects of JSON Lines, which are streamed, or of one JSON array."""
-        lines = enumerate(chain(self.head, iter(self._next, "")), 1)
-        for line, text in lines:
-            if not (bare := text.strip()) or bare.startswith(_REMARKS):
-                continue
-            if bare[0] == "[" or bare == "{":
-                yield from self._document(line, text, lines)
-            else:
-                self._check_values(line, bare)
-                record, end = self._decode(bare, 0, line)
-                if bare[end:] not in ("", ","):
+        lines = chain(self.head, iter(self._next, ""))
+        if self._opening().startswith("["):
+            yield from self._array(lines)
+            return
+        for line, text in enumerate(map(str.strip, lines), 1):
+            if text:
+                self._check_values(line, text)
+                record, end = self._decode(text, 0, line)
+                if end < len(text):
                     raise self._not_json(line)
                 yield line, record
 
-    def _document(
-        self, line: int, first: str, lines: Iterator[tuple[int, str]]
-    ) -> Iterator[tuple[int, dict[str, str]]]:
-        """JSON whose objects may run over lines, and so must be held whole."""
-        parts, length = [first], len(first)
-        for _, part in lines:
-            parts.append("\n" if part.startswith("```") else part)
-            if (length := length + len(part)) > MAX_TEXT_CHARACTERS:
+    def _array(self, lines: Iterator[str]) -> Iterator[tuple[int, dict[str, str]]]:
+        """An array's objects may run over lines, so it is held whole."""
+        parts, length = [], 0
+        for part in lines:
+            parts.append(part)
+            length += len(part)
+            if length > MAX_TEXT_CHARACTERS:
                 raise UserError(
                     f"{self._path} is JSON of over {MAX_TEXT_CHARACTERS:,} characters. "
                     "Save it as JSON Lines, with one object a line."
                 )
-        text = "".join(parts).strip()
-        self._check_values(line, text)
-        if text[0] == "[" and text[-1] != "]":
-            raise self._not_json(line + text.count("\n"))
-        text = text[1:-1] if text[0] == "[" else text
-        counted = end = 0
-        while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
-            line += text.count("\n", counted, counted := gap.end())
-            record, end = self._decode(text, counted, line)
+        text = "".join(parts).rstrip()
+        self._check_values(1, text)
+        if not text.endswith("]"):
+            raise self._not_json(1 + text.count("\n"))
+        line, start, end = 1, 0, text.index("[") + 1
+        while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text) - 1:
+            line += text.count("\n", start, gap.end())
+            start = gap.end()
+            record, end = self._decode(text, start, line)
             yield line, record
 
     def _decode(self, text: str, start: int, line: int) -> tuple[dict[str, str], int]:
@@ -120,7 +117,7 @@ class Lines:
             raise self._too_long(line)
 
     def _opening(self) -> str:
-        return "".join(line[:100] for line in self.head if not line.startswith(_REMARKS)).lstrip()
+        return "".join(line[:100] for line in self.head).lstrip()
 
     def _next(self) -> str:
         line = self._stream.readline(MAX_TEXT_CHARACTERS + 1)

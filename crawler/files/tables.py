@@ -153,7 +153,7 @@ def _body(path: Path, header: list[str], keys: list[str], records: _Records) -> 
     totals = None
     for line, cells in records:
         values = [cell[1:].strip() if cell[:2] in _GUARDED else cell.strip() for cell in cells]
-        if not any(values) or cells == header or (values[0] == "```" and not any(values[1:])):
+        if not any(values) or cells == header:
             continue
         if len(values) != width:
             if any(values[width:]):

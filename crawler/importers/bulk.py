@@ -42,7 +42,8 @@ def store_bulk(
 ) -> None:
     keys = []
     for path, form in files:
-        keys.append(key := _fingerprint(path, options))
+        key = _fingerprint(path, options)
+        keys.append(key)
         noted = db.query("SELECT pages, finished FROM imports WHERE fingerprint = ?", [key])
         done, finished = noted[0] if noted else (0, False)
         summary.resumed += done

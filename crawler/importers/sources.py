@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -21,12 +22,18 @@ from crawler.errors import UserError
 from crawler.files.dates import iso_date
 from crawler.files.tables import NoHeaderError
 from crawler.importers.bulk import check_start, read_bulk, store_bulk
-from crawler.importers.documents import read_file
-from crawler.importers.folders import Format, files_in, format_of, is_full_name, unknown_format
+from crawler.importers.folders import (
+    Format,
+    files_in,
+    format_of,
+    is_full_name,
+    name_from,
+    unknown_format,
+)
 from crawler.importers.formats.rows import read_rows
 from crawler.importers.store import Summary, add_namesakes, store, taking_turns
-from crawler.importers.texts import Options, Text
-from crawler.people import name_key
+from crawler.importers.texts import Options, Text, supplied
+from crawler.people import Person, name_key
 from crawler.processes import batches
 
 #: A dump or WARC file of more bytes than this is stored as it is read, and can be resumed.
@@ -131,7 +138,7 @@ def _texts(
 
 
 def _read_documents(name: str | None, files: list[_File]) -> list[Text]:
-    return [read_file(path, form, name) for path, form in files]
+    return [_read_document(path, form, name) for path, form in files]
 
 
 @contextmanager
@@ -154,3 +161,14 @@ def _unpickled(*spools: IO[bytes]) -> Iterator[Any]:
         spool.seek(0)
         while spool.tell() < end:
             yield pickle.load(spool)
+
+
+def _read_document(path: Path, form: Format, name: str | None) -> Text:
+    # Each reader has libraries of its own, which the others should not wait for.
+    module = {"html": "saved_page", "markdown": "plain"}.get(form, form)
+    reader = import_module(f"crawler.importers.formats.{module}")
+    if form == "html":
+        text: Text = reader.read_saved_page(path, name)
+        return text
+    page = getattr(reader, f"read_{form}")(path)
+    return Text(Person(name or name_from(path)), supplied(page), str(path))

@@ -52,7 +52,7 @@ class Options:
         return replace(text, page=replace(text.page, dated=self.date))
 
 
-def vouched_for(page: Page, reason: str = SUPPLIED) -> Page:
+def supplied(page: Page, reason: str = SUPPLIED) -> Page:
     """The verdict on a text that the user chose: it is used if it can be analysed."""
     if not page.text:
         return replace(page, biography=False, reason="no text")

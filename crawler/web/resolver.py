@@ -9,7 +9,7 @@ from crawler.corpus.queries import MAX_NAME_CHARACTERS, Query, spellings
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.verdicts import judge
 from crawler.extraction.verdicts.namesakes import life_years
-from crawler.people import Person, name_key, slip_in_id, without_qualifier
+from crawler.people import Person, id_mismatch, name_key, without_qualifier
 from crawler.web.failures import (
     FetchError,
     MissingPageError,
@@ -191,7 +191,7 @@ class Resolver:
 
 
 def check_name(person: Person, name: str | None, title: str = "") -> None:
-    if slip := slip_in_id(person, name, title):
+    if slip := id_mismatch(person, name, title):
         raise UnresolvedError(slip)
 
 

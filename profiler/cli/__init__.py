@@ -18,6 +18,7 @@ for _module in [
     "profiles",
     "mentions",
     "crawling",
+    "pages",
     "importing",
     "models",
     "cohorts",

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from crawler.importers.store import Summary
 
 _SHOWN_FILES = 5
-#: What users have made, in the tables that analysis adds. The rest can be worked out again.
-_USERS_TABLES = ["corrections"]
 
 
 @app.command("import")
@@ -77,7 +75,7 @@ def merge(
     from profiler.database import Database
 
     with open_snapshots(sources, Database) as others, Database(db, create=True) as database:
-        merged = crawler.merge.merge(database, others, tables=_USERS_TABLES, track=track)
+        merged = crawler.merge.merge(database, others, track=track)
     if as_json:
         print_json(merged)
         return

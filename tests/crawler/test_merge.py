@@ -10,6 +10,8 @@ import pytest
 
 from crawler.corpus.pages import Page, save_page
 from crawler.corpus.people import add_person, set_attributes
+from crawler.importers.snapshots import open_snapshots
+from crawler.merge import merge
 from crawler.people import Person
 from profiler.database import Database
 from tests.crawler.import_formats import contents, select
@@ -206,3 +208,10 @@ def test_a_killed_merge_leaves_the_target_as_it_was():
     killed = subprocess.run([sys.executable, "-c", KILLED, "merge", "a.db", "b.db"])
     assert killed.returncode == -signal.SIGKILL
     assert (select("PRAGMA integrity_check"), contents()) == ([("ok",)], before)
+
+
+def test_a_merge_from_python_keeps_corrections():
+    add("a.db", ADA, about="denied")
+    with Database(create=True) as db, open_snapshots(["a.db"], Database) as sources:
+        merge(db, sources)
+    assert select("SELECT about FROM corrections") == [("denied",)]

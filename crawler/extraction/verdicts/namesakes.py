@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from crawler.corpus.years import BORN, YEAR, birth_year
 from crawler.extraction.verdicts.cues import cues
 from crawler.extraction.verdicts.naming import Names, prose_of
 from crawler.people import Person, born_apart, name_key
@@ -12,17 +13,6 @@ if TYPE_CHECKING:
 
 _FIRST_CHARACTERS = 300
 _OPENING_CHARACTERS = 1500
-_YEAR = r"\b(1\d{3}|20\d\d)\b"
-_SPAN = re.compile(rf"[(,][^()]{{0,80}}?{_YEAR}[^()\d]{{0,40}}[-–—][^()]{{0,40}}?{_YEAR}")
-_OPEN_SPAN = re.compile(rf"[^(]{{0,40}}\({_YEAR} ?[-–—] ?\)")
-_BORN = re.compile(
-    rf"(?:\b[Bb]orn\b|\(b\.)(?:[^.;]|(?<=\b[A-Z]\w\w)\.|(?<=\b\w)\.){{0,70}}?{_YEAR}"
-)
-_KIN = re.compile(
-    r"\b(?:father|mother|son|daughter|wife|husband|brother|sister|child|uncle|aunt|nephew|niece)",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"(?<!\b[JS]r)(?<!\bb)\. ")
 _IS_A = re.compile(r"\b(?:is|was) an? ([^.;]{3,120})")
 
 
@@ -33,32 +23,14 @@ def life_years(document: "Document") -> tuple[int | None, int | None]:
     return int(born[1]) if born else birth_year(document.text), int(died[1]) if died else None
 
 
-def birth_year(text: str) -> int | None:
-    """The year in which a text's opening says that its subject was born."""
-    opening = text[:_OPENING_CHARACTERS]
-    if found := _OPEN_SPAN.match(opening):
-        return int(found[1])
-    claims = []
-    # Later brackets hold reigns, terms of office and other people's lives.
-    span = _SPAN.search(opening)
-    is_life = span and span.start() < 80 and 15 < int(span[2]) - int(span[1]) < 115
-    if span and is_life and not _KIN.search(span[0]):
-        claims.append(span)
-    for found in _BORN.finditer(opening):
-        sentence = _SENTENCE_END.split(opening[: found.start()])[-1]
-        if not _KIN.search(sentence[-60:]):
-            claims.append(found)
-    return int(min(claims, key=lambda claim: claim.start())[1]) if claims else None
-
-
 def namesake(document: "Document", person: Person) -> str | None:
     """Why this is someone else's life, if it is."""
     if person.born is not None and person.born > 1000:
         # A birth that is told later than the first lines may be a child's.
         early = _declared_year(document) or birth_year(prose_of(document, _FIRST_CHARACTERS))
         stated = early or birth_year(prose_of(document, _OPENING_CHARACTERS))
-        years = [int(year) for year in re.findall(_YEAR, document.text[:20_000])]
-        claims = [stated or 0, *map(int, _BORN.findall(document.text[:_OPENING_CHARACTERS]))]
+        years = [int(year) for year in re.findall(YEAR, document.text[:20_000])]
+        claims = [stated or 0, *map(int, BORN.findall(document.text[:_OPENING_CHARACTERS]))]
         if not all(born_apart(year, person.born) for year in claims):
             return None
         if stated and person.born not in (years[:2] if early else years):
@@ -89,7 +61,7 @@ def _is_junior(document: "Document", person: Person) -> bool:
 
 
 def _declared_year(document: "Document") -> int | None:
-    found = re.search(_YEAR, document.head.meta.get("birthdate", ""))
+    found = re.search(YEAR, document.head.meta.get("birthdate", ""))
     return int(found[1]) if found else birth_year(document.head.title)
 
 

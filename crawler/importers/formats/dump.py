@@ -13,7 +13,7 @@ from crawler.files.dates import stated_date
 from crawler.files.opening import file_name, open_bytes
 from crawler.importers.formats import wikitext
 from crawler.importers.formats.elements import read_elements
-from crawler.importers.texts import NOT_A_BIOGRAPHY, OTHER_PERSON, Text, vouched_for
+from crawler.importers.texts import NOT_A_BIOGRAPHY, OTHER_PERSON, Text, supplied
 from crawler.people import Person, name_key, without_qualifier
 
 _CATEGORY = re.compile(r"\[\[\s*[Cc]ategory\s*:\s*([^\[\]|\n]+)")
@@ -117,7 +117,7 @@ def as_text(article: Article, path: Path, name: str | None) -> Text | str:
         revision=article.revision or None,
         licence=known_licence(site),
     )
-    page = vouched_for(page, "a dump's article about a person")
+    page = supplied(page, "a dump's article about a person")
     place = f"{path} ({article.title})"
     return Text(_person(article.title, source, categories), page, place, found=True)
 

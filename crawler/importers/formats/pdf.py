@@ -1,16 +1,31 @@
-"""Read a PDF. Its pages are the locators."""
+"""Read a PDF's typeset pages as paragraphs and headings. Its pages are the locators."""
 
 import pickle
+import re
 import subprocess
 import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
+from crawler.extraction.prose import Block
 from crawler.files.opening import read_bytes
-from crawler.importers.formats.layout import read_layout
-from crawler.importers.formats.prose import as_read
-from crawler.importers.formats.typeset import Leaf
+from crawler.importers.formats import typeset
+from crawler.importers.formats.prose import MAX_HEADING_CHARACTERS, Prose, as_read
+from crawler.importers.formats.typeset import Body, Leaf, Line
+from crawler.importers.formats.wrapping import Hyphens, ends_sentence
+from crawler.people import name_key
+
+_CHAPTER = re.compile(
+    r"(?:Chapter|CHAPTER) (?:\d+|[IVXLC]+|[A-Z][A-Za-z-]+)(?:[.:]? [A-Z].{0,60})?"
+)
+_NOTE_MARK = re.compile(r"(?<=[a-z]{2}[a-z.,;][.,;”’])\d{1,3}(?= |$)")
+# The dots that lead to a page's number in a table of contents.
+_LEADER = re.compile(r"(?:\. ?){5}(?:\d+|[ivxl]+)$")
+# Headings that no bookmark names rank below those that one does, the larger type first.
+_UNLISTED_LEVEL = 10_000
 
 
 def read_pdf(path: Path) -> Page:
@@ -37,3 +52,82 @@ def read_pdf(path: Path) -> Page:
 def _tidied(leaf: Leaf) -> Leaf:
     lines = (line._replace(text=as_read(line.text)) for line in leaf.lines)
     return leaf._replace(lines=[line for line in lines if line.text])
+
+
+def read_layout(leaves: Sequence[Leaf], path: Path) -> Prose:
+    body = typeset.measure(leaves)
+    margins = typeset.margins_of(leaves, body)
+    pages = [
+        typeset.without_notes([line for line in leaf.lines if line not in margin], body)
+        for leaf, margin in zip(leaves, margins, strict=True)
+    ]
+    items = (
+        (item, locator)
+        for leaf, lines, locator in zip(
+            leaves, pages, typeset.locators(leaves, margins), strict=True
+        )
+        for item in _with_headings(lines, leaf.bookmarks, body)
+    )
+    hyphens = Hyphens("\n".join(line.text for page in pages for line in page))
+    prose = Prose(path)
+    # What is left of the next line, once it has given up the end of this one's last word.
+    rest: str | None = None
+    for (item, locator), (following, next_locator) in pairwise(chain(items, [(Block(""), "")])):
+        if isinstance(item, Block):
+            prose.heading(item.level, item.text)
+            continue
+        runs_on = rest is not None
+        text, rest = item.text if rest is None else rest, None
+        if isinstance(following, Line) and not body.breaks(
+            item, following, locator == next_locator
+        ):
+            text, rest = hyphens.mend(text, following.text)
+        prose.locator = locator
+        prose.add(text, runs_on=runs_on)
+    return prose
+
+
+def _with_headings(
+    lines: list[Line], bookmarks: Sequence[tuple[int, str]], body: Body
+) -> Iterator[Line | Block]:
+    """A page's lines, with a `Block` in the place of each heading."""
+    listed = {name_key(title): Block(title, level) for level, title in bookmarks}
+    items: list[Line | Block] = []
+    for line in _joined(lines, body):
+        if _LEADER.search(line.text[-20:]):
+            continue
+        line = line._replace(text=_NOTE_MARK.sub("", line.text))
+        alone = not items or isinstance(items[-1], Block) or ends_sentence(items[-1].text)
+        marked = line.bold or _CHAPTER.fullmatch(line.text)
+        is_title = not ends_sentence(line.text) or len(line.text.split()) < 8
+        is_heading = (body.is_large(line) and is_title) or (
+            alone and marked and body.is_short(line) and not ends_sentence(line.text)
+        )
+        key = name_key(line.text) if listed else ""
+        fits = (name for name in listed if name == key or (is_heading and key.endswith(name)))
+        if name := next(fits, None):
+            items.append(listed.pop(name))
+        elif is_heading and len(line.text) <= MAX_HEADING_CHARACTERS:
+            items.append(
+                Block(line.text, max(20, _UNLISTED_LEVEL - round(min(line.size, 999) * 2)))
+            )
+        else:
+            items.append(line)
+    # A chapter starts with its page, even where the bookmark words its title in another way.
+    yield from (heading for heading in listed.values() if heading.level == 1)
+    yield from items
+
+
+def _joined(lines: list[Line], body: Body) -> Iterator[Line]:
+    """Lines, with a large heading that runs over several as one, and an initial with its word."""
+    initial = ""
+    for size, run in groupby(lines, lambda line: body.is_large(line) and line.size):
+        first, *others = run
+        if size and not others and re.fullmatch(r"\W?[A-Z]", first.text):
+            initial = first.text
+            continue
+        if size:
+            first, others = first._replace(text=" ".join(x.text for x in [first, *others])), []
+        yield first._replace(text=initial + first.text) if first.text[0].islower() else first
+        yield from others
+        initial = ""

@@ -58,7 +58,7 @@ class Prose:
         levels = [block.level for block in blocks if block.level]
         # A first heading that stands above all the others is the title, and no section.
         titled = len(levels) > 1 and 0 < blocks[0].level < min(levels[1:])
-        text, sections = assemble(blocks[titled:])
+        text, sections = assemble(blocks[1:] if titled else blocks)
         return Page(
             file_name(self._path),
             text,
@@ -81,6 +81,7 @@ class Prose:
                 continue
             for run, locator in runs:
                 if locator != last:
-                    yield offset, (last := locator)
+                    yield offset, locator
+                    last = locator
                 offset += len(run) + 1
             offset += 1

@@ -12,7 +12,7 @@ from crawler.errors import UserError
 from crawler.files.dates import iso_date
 from crawler.files.opening import file_name
 from crawler.files.tables import MISSING, Row, read_table
-from crawler.importers.texts import Text, vouched_for
+from crawler.importers.texts import Text, supplied
 from crawler.people import Person, as_wikidata_id, name_key
 
 MAX_ATTRIBUTE_CHARACTERS = 200
@@ -32,7 +32,7 @@ def read_rows(path: Path, name: str | None) -> Iterator[Text]:
             if column not in {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *_PAGE_COLUMNS}
             and 0 < len(value) <= MAX_ATTRIBUTE_CHARACTERS
         }
-        yield Text(_person(row, name), vouched_for(_page(row)), row.place, attributes)
+        yield Text(_person(row, name), supplied(_page(row)), row.place, attributes)
 
 
 def _person(row: Row, default: str | None) -> Person:

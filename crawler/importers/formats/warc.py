@@ -1,16 +1,19 @@
 """Read the biographies among the web pages in a WARC file (ISO 28500)."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from email.message import Message
-from http.client import HTTPException, parse_headers
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import urllib3
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.limitreader import LimitReader
+from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParser
 
 from crawler.errors import UserError
 from crawler.extraction import as_page
@@ -19,12 +22,11 @@ from crawler.extraction.markup import decode
 from crawler.extraction.verdicts import judge
 from crawler.files.dates import stated_date
 from crawler.files.opening import MAX_PAGE_BYTES, open_bytes
-from crawler.importers.formats.subjects import person_of
+from crawler.importers.formats.saved_page import person_of
 from crawler.importers.texts import NOT_A_BIOGRAPHY, Text
 from crawler.people import Person
 
-_CHUNK_SIZE = re.compile(rb"(?:\r\n)?([0-9a-fA-F]{1,8})(?:;[^\r\n]{0,200})? *\r\n")
-_SUCCESS = re.compile(rb"HTTP/[\d.]+ 200\b")
+_MAX_HEADER_BYTES = 1_000_000
 _TOO_LARGE = f"a page of over {MAX_PAGE_BYTES:,} bytes or {MAX_TAGS:,} tags"
 _NOT_A_PAGE = "not a web page"
 
@@ -45,57 +47,49 @@ class Capture(NamedTuple):
 
 def read_records(path: Path, name: str | None) -> Iterator[Capture | str]:
     """Each captured page, or the reason that a capture is not one."""
+    loader = ArcWarcRecordLoader()
     with open_bytes(path) as stream:
-        number = 0
-        while line := stream.readline(100):
-            if not line.strip():
-                continue
-            number += 1
-            headers = _headers(stream) if line.startswith(b"WARC/") else None
-            length = str(headers.get("Content-Length", "")).strip() if headers else ""
-            if not headers or not re.fullmatch("[0-9]{1,18}", length):
+        lines = filter(bytes.strip, iter(lambda: stream.readline(100), b""))
+        for number, line in enumerate(lines, 1):
+            # warcio's own iterator reads headers of any length, and ends quietly at a cut.
+            limited = LimitReader(stream, _MAX_HEADER_BYTES)
+            record = None
+            with suppress(ArchiveLoadFailed):
+                record = loader.parse_record_stream(limited, line, "warc", no_record_parse=True)
+            if record is None or record.length is None or not limited.limit:
                 raise UserError(f"{path} is damaged at record {number:,}, or is not a WARC file.")
-            block = stream.read(min(int(length), MAX_PAGE_BYTES))
-            left = int(length) - len(block)
-            while left and (skipped := len(stream.read(min(left, 2**20)))):
-                left -= skipped
-            if left:
+            limited.limit = record.length
+            is_capture = record.rec_type in ("response", "resource")
+            capture = _capture(record) if is_capture else None
+            while limited.read(2**20):
+                pass
+            if limited.limit:
                 raise UserError(f"{path} is cut short at record {number:,}. Get a new copy.")
-            if headers.get("WARC-Type") in ("response", "resource"):
-                capture = _capture(headers, block)
-                yield _TOO_LARGE if capture and len(block) < int(length) else capture or _NOT_A_PAGE
+            if capture:
+                yield capture
 
 
-def _headers(stream: IO[bytes]) -> Message | None:
-    with suppress(HTTPException):
-        return parse_headers(stream)
-    return None
-
-
-def _capture(record: Message, block: bytes) -> Capture | None:
-    # The parser reads headers as Latin-1, and WARC writes them as UTF-8.
-    url = str(record.get("WARC-Target-URI", "")).encode("latin-1", "replace")
-    address = url.decode(errors="replace").strip().strip("<>")
-    stream, headers = io.BytesIO(block), record
-    if record.get("WARC-Type") == "response":
-        headers = (_SUCCESS.match(stream.readline()) and _headers(stream)) or Message()
-    if "html" not in headers.get_content_type() or not address.startswith(("http://", "https://")):
-        return None
-    body = stream.read()
-    if "chunked" in str(headers.get("Transfer-Encoding", "")).lower():
-        body = _unchunked(body)
-    encoding = str(headers.get("Content-Encoding", ""))
-    date = str(record.get("WARC-Date", ""))
-    return Capture(address, date, body, headers.get_content_charset(), encoding)
-
-
-def _unchunked(body: bytes) -> bytes:
-    chunks, at = [], 0
-    while found := _CHUNK_SIZE.match(body, at):
-        at = found.end() + int(found[1], 16)
-        chunks.append(body[found.end() : at])
-    # Some archivers store the body whole, under the header that said otherwise.
-    return b"".join(chunks) if chunks else body
+def _capture(record: ArcWarcRecord) -> Capture | str:
+    headers, block = record.rec_headers, record.raw_stream
+    url, date = (headers[name] or "" for name in ("WARC-Target-URI", "WARC-Date"))
+    if not url.startswith(("http://", "https://")) or not record.length:
+        return _NOT_A_PAGE
+    if record.rec_type == "response":
+        limited = LimitReader(block, _MAX_HEADER_BYTES)
+        headers = StatusAndHeadersParser([], verify=False).parse(limited, limited.readline() or " ")
+        if headers.get_statuscode() != "200":
+            return _NOT_A_PAGE
+    content = Message()
+    content["Content-Type"] = headers["Content-Type"] or ""
+    if "html" not in content.get_content_type():
+        return _NOT_A_PAGE
+    if record.length > MAX_PAGE_BYTES:
+        return _TOO_LARGE
+    body = block.read()
+    if "chunked" in (headers["Transfer-Encoding"] or "").lower():
+        body = ChunkedDataReader(io.BytesIO(body)).read()
+    encoding = headers["Content-Encoding"] or ""
+    return Capture(url, date, body, content.get_content_charset(), encoding)
 
 
 def as_text(capture: Capture, path: Path, name: str | None) -> Text | str:

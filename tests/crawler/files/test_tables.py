@@ -26,9 +26,7 @@ def read(content, name="t.csv", required=("name",)):
         "sep=;\n Name ;MBTI Type;;\nZola, Émile; ENFP;;\n;;;\n\nAda",
         "\ufeffOur people, 1850\n\nNAME\tMBTI-type\nZola, Émile\tENFP\nAda\t\nTotal\t1\n",
         "name|mbti_type\nZola, Émile|ENFP\nname|mbti_type\nAda|\n",
-        '```csv\nname,mbti_type\n"Zola, Émile",ENFP\nAda,\n```\n',
-        '// A remark\n{"Name": "Zola, Émile", "mbti type": "ENFP"},\n\n'
-        '{"mbti_type": null, "name": "Ada"}',
+        '{"Name": "Zola, Émile", "mbti type": "ENFP"}\n\n{"mbti_type": null, "name": "Ada"}',
         json.dumps(ROWS),
         json.dumps(ROWS, indent=2),
     ],

@@ -16,7 +16,7 @@ from crawler.extraction.prose import assemble
 from crawler.files.dates import stated_date
 from crawler.files.tables import parse_number
 from crawler.importers.formats import wikitext
-from crawler.importers.formats.layout import read_layout
+from crawler.importers.formats.pdf import read_layout
 from crawler.importers.formats.plain import read_plain
 from crawler.importers.formats.typeset import Leaf, Line
 from crawler.importers.sources import import_paths
