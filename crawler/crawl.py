@@ -1,6 +1,6 @@
 """From names to stored biographies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +24,15 @@ def crawl(
     A name may also be a Wikipedia address or a Wikidata id. `choices` are the fields of `Plan`.
     """
     plan = Plan.of(db_path, names, urls, refresh=refresh, **choices)
-    return plan.in_order(results_of(plan))
+    return results_of(plan)
 
 
-def results_of(plan: Plan) -> Iterator[CrawlResult]:
-    """Carry out a plan, and yield each person's result as soon as it is known."""
+def results_of(
+    plan: Plan, track: Callable[[Iterator[Any]], Iterable[Any]] = iter
+) -> list[CrawlResult]:
+    """Carry out a plan. `track` is passed an iterator with an element for each person done."""
     from crawler.web.runner import run
     from crawler.web.spider import BiosSpider
 
-    return run(BiosSpider, plan)
+    *_, results = track(run(BiosSpider, plan))
+    return plan.in_order(results)

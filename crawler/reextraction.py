@@ -11,7 +11,7 @@ from crawler.importers.texts import Mapper, Tracker, untracked
 from crawler.people import Person
 from crawler.processes import batches
 from crawler.web.items import article_page, linked_page
-from crawler.web.sources import Link, Origin
+from crawler.web.links import Link, Origin
 
 _BATCH_BYTES = 4_000_000
 

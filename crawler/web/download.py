@@ -3,8 +3,7 @@
 import asyncio
 import socket
 from contextlib import suppress
-from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import aiohttp
 from scrapy import Request
@@ -13,55 +12,17 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from yarl import URL
 
-from crawler.addresses import endpoint, is_loopback, is_public
-from crawler.web.contact import user_agent
-from crawler.web.failures import ConnectionLostError, FetchError, PassingError
-from crawler.web.plan import Plan
+from crawler.addresses import is_public
+from crawler.web.failures import PRIVATE, ConnectionLostError, FetchError, PassingError
 
 CONNECT_SECONDS = 10
-_PRIVATE = "leads to a private address that you did not name"
 
 
 class PrivateAddressError(OSError):
     """An OSError, so that aiohttp goes on to a name's other addresses."""
 
 
-class Component:
-    """A part of the downloader that follows the spider's plan."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
-        self.plan: Plan = crawler.spider.plan  # type: ignore[union-attr]
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-
-class AdmissionMiddleware(Component):
-    """Refuse what the address alone rules out. Each redirect passes here anew."""
-
-    @cached_property
-    def _user_agent(self) -> str:
-        return user_agent(self.plan.contact)
-
-    def process_request(self, request: Request) -> None:
-        place = endpoint(request.url)
-        if place is None:
-            raise FetchError("is not at a plain http(s) address")
-        if is_loopback(place[0]):
-            if place not in self.plan.named:
-                raise FetchError(_PRIVATE)
-            request.meta["proxy"] = None
-        elif not self.plan.contact:
-            raise PassingError(
-                "was not asked for, since sites expect a way to reach you: "
-                "set PROFILER_CONTACT to your e-mail address"
-            )
-        request.headers["User-Agent"] = self._user_agent
-
-
-class GuardedDownloadHandler(Component, BaseDownloadHandler):
+class GuardedDownloadHandler(BaseDownloadHandler):
     """Scrapy's handlers connect to whatever a name resolves to.
 
     This one checks the address as each socket opens, so a name cannot resolve to a public address
@@ -81,7 +42,7 @@ class GuardedDownloadHandler(Component, BaseDownloadHandler):
             raise PassingError("has a certificate that could not be verified") from None
         except aiohttp.ClientConnectorError as error:
             if isinstance(error.os_error, PrivateAddressError):
-                raise FetchError(_PRIVATE) from None
+                raise FetchError(PRIVATE) from None
             raise PassingError("could not be reached") from None
         except (aiohttp.InvalidURL, ValueError):
             raise FetchError("has a malformed address") from None
@@ -94,7 +55,7 @@ class GuardedDownloadHandler(Component, BaseDownloadHandler):
 
     async def _download(self, request: Request) -> Response:
         url, proxy = URL(request.url), request.meta.get("proxy")
-        named = endpoint(request.url) in self.plan.named
+        named = request.meta.get("may_be_private", False)
         if proxy and not named:
             await _refuse_private_name(url.host or "")
         headers = dict(request.headers.to_tuple_list())
@@ -137,7 +98,7 @@ class GuardedDownloadHandler(Component, BaseDownloadHandler):
 def public_socket(address: tuple[Any, ...]) -> socket.socket:
     family, kind, protocol, _, (host, *_) = address
     if not is_public(host):
-        raise PrivateAddressError(_PRIVATE)
+        raise PrivateAddressError(PRIVATE)
     return socket.socket(family, kind, protocol)
 
 
@@ -146,4 +107,4 @@ async def _refuse_private_name(host: str) -> None:
     with suppress(socket.gaierror):
         found = await asyncio.get_running_loop().getaddrinfo(host, None)
         if not all(is_public(str(address[4][0])) for address in found):
-            raise FetchError(_PRIVATE)
+            raise FetchError(PRIVATE)

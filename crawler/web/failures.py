@@ -4,6 +4,8 @@ from scrapy.exceptions import IgnoreRequest
 
 from crawler.web.results import Candidate
 
+PRIVATE = "leads to a private address that you did not name"
+
 
 class FetchError(IgnoreRequest):
     """A failure that another try would repeat. The message completes "The page ..."."""

@@ -1,32 +1,24 @@
-"""A crawl's record in the database: who is known, and which links are still to be fetched.
+"""A crawl's record in the database: who is known, and which links are still to be fetched."""
 
-Each page is stored in one transaction with its link's state and the links that it leads to, so a
-crawl that is killed at any moment resumes with nothing lost or doubled.
-"""
-
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from crawler.corpus.database import Database, database_path
-from crawler.corpus.duplicates import phrases
 from crawler.corpus.pages import (
-    Page,
     StoredPage,
     html_of,
     page_in_row,
-    save_page,
-    text_hash,
-    variants,
 )
 from crawler.corpus.people import looked_up
 from crawler.corpus.queries import spellings
 from crawler.errors import UserError
 from crawler.people import Person
+from crawler.web.failures import FetchError, PassingError
 from crawler.web.fetcher import Fetched
-from crawler.web.sources import Link, Origin
+from crawler.web.links import Link, Origin
 
 FRESH_DAYS = 30
 
@@ -38,6 +30,7 @@ class Frontier(ExitStack):
         super().__init__()
         self._path = path = database_path(path)
         self._db: Database | None = None
+        self._claimed: defaultdict[int, set[str]] = defaultdict(set)
         self._fresh_since = _now(timedelta(0 if refresh else FRESH_DAYS))
         if not path.exists() and not path.resolve().parent.is_dir():
             raise UserError(f"{path} cannot be made, since its folder does not exist.")
@@ -58,16 +51,27 @@ class Frontier(ExitStack):
         return looked_up(self.db, query) or looked_up(self.db, spellings(query)[0])
 
     def remember(self, person: Person, queries: Iterable[str]) -> None:
-        rows = [{"query": query, "person_id": person.id} for query in queries]
-        self.db.table("lookups").insert_all(rows, replace=True)
+        rows = [(query, person.id) for query in queries]
+        self.db.conn.executemany("REPLACE INTO lookups VALUES (?, ?)", rows)
 
     def links(self, person: Person, *, due_only: bool = False) -> list[Link]:
         rows = self.db.query(
-            "SELECT * FROM links WHERE person_id = ? AND coalesce(checked_at, '') < ? "
+            "SELECT * FROM links WHERE person_id = ? AND (NOT ? OR coalesce(checked_at, '') < ?) "
             "ORDER BY rowid",
-            [person.id, self._fresh_since if due_only else "9"],
+            [person.id, due_only, self._fresh_since],
         )
         return [Link(row["url"], Origin(row["origin"]), row["part"]) for row in rows]
+
+    def claim(self, person: Person, links: Iterable[Link]) -> list[Link]:
+        """Those of the links that need a fetch, and that this crawl has not taken on yet."""
+        sql = "SELECT url FROM links WHERE person_id = ? AND checked_at >= ?"
+        fresh = {url for (url,) in self.db.query(sql, [person.id, self._fresh_since])}
+        claimed = self._claimed[person.id]
+        new = {
+            link.url: link for link in links if link.url not in fresh and link.url not in claimed
+        }
+        claimed.update(new)
+        return list(new.values())
 
     def add_links(self, person: Person, links: Sequence[Link]) -> None:
         """A link that gave no page is tried again when the user names it."""
@@ -96,36 +100,20 @@ class Frontier(ExitStack):
         rows = self.db.query(sql, [url, self._fresh_since]) if self.exists else []
         return self._copy(page_in_row(self.db, rows[0]["page_id"])) if rows else None
 
-    def store(self, person: Person, link: Link, fetched: Fetched, page: Page) -> None:
-        page = replace(page, etag=fetched.etag, last_modified=fetched.last_modified)
-        article = self.db.query(
-            "SELECT page_id FROM links WHERE person_id = ? AND url = ? AND origin = 'wikipedia'",
-            [person.id, page.url],
-        )
-        if article and link.origin != Origin.WIKIPEDIA:
-            self.settle(person, link, page_id=article[0]["page_id"])
-            return
-        if self._is_displaced(person, link, page):
-            self.settle(person, link, problem="no longer shows the biography")
-            return
-        dropped = self._move_imported(person, page)
-        # A page that has moved takes the user's decision along.
-        self.db.conn.execute(
-            "UPDATE OR IGNORE pages SET url = ? "
-            "WHERE id = (SELECT page_id FROM links WHERE person_id = ? AND url = ?)",
-            [page.url, person.id, link.url],
-        )
-        page_id = save_page(self.db, person, page, fetched.html).id
-        if dropped:
-            self.db.table("pages").update(page_id, {"decision": "drop"})
-        self.settle(person, link, page_id=page_id)
-
-    def move_article(self, person: Person, link: Link) -> None:
-        """A person has one article, whose title may change."""
+    def expect_article(self, person: Person, url: str) -> None:
+        """A person has one article, whose title may change. It is due until its page is stored."""
         own = "WHERE person_id = ? AND origin = 'wikipedia' AND url != ?"
-        self.db.conn.execute(
-            f"UPDATE OR REPLACE links SET url = ? {own}", [link.url, person.id, link.url]
-        )
+        self.db.conn.execute(f"UPDATE OR REPLACE links SET url = ? {own}", [url, person.id, url])
+        self.settle(person, Link(url, Origin.WIKIPEDIA), done=False)
+
+    def forget_entities(self, person: Person) -> None:
+        """Clear the record of the entities that an earlier lookup could not get."""
+        sql = "DELETE FROM links WHERE person_id = ? AND origin = 'entity'"
+        self.db.conn.execute(sql, [person.id])
+
+    def fail(self, person: Person, link: Link, error: FetchError) -> None:
+        with self.db.transaction():
+            self.settle(person, link, problem=str(error), done=not isinstance(error, PassingError))
 
     def settle(
         self,
@@ -154,29 +142,6 @@ class Frontier(ExitStack):
                 problem,
             ],
         )
-
-    def tally(self, person: Person) -> tuple[int, int, int]:
-        """The person's kept pages, dropped pages and kept words."""
-        totals = "SELECT total(kept), total(NOT kept), total(kept * words) FROM pages"
-        kept, dropped, words = self.db.query(f"{totals} WHERE person_id = ?", [person.id])[0]
-        return int(kept), int(dropped), int(words)
-
-    def _is_displaced(self, person: Person, link: Link, page: Page) -> bool:
-        """Whether something like a paywall or a bot check now stands where a biography was."""
-        old = None if page.biography else self.stored_page(person, link)
-        return bool(old and old.biography and phrases(old.text).isdisjoint(phrases(page.text)))
-
-    def _move_imported(self, person: Person, page: Page) -> bool:
-        """Give a suffix to another text imported from that address. True if it was dropped."""
-        for row in self.db.query(
-            "SELECT id, text_hash, decision FROM pages WHERE person_id = ? AND url = ? "
-            "AND text_hash != ? AND NOT EXISTS (SELECT 1 FROM links WHERE page_id = pages.id)",
-            [person.id, page.url, text_hash(page.text)],
-        ):
-            url = variants(page.url, row["text_hash"])[1]
-            self.db.conn.execute("UPDATE OR IGNORE pages SET url = ? WHERE id = ?", [url, row[0]])
-            return bool(row["decision"] == "drop")
-        return False
 
     def _copy(self, page: StoredPage | None) -> Fetched | None:
         html = html_of(self.db, page) if page else None

@@ -21,7 +21,7 @@ def inspect_page(
 ) -> Page:
     """`url` is where a saved page came from. A file is judged without the network."""
     if "://" in str(target):
-        from crawler.web.single import fetch_page
+        from crawler.web.runner import fetch_page
 
         fetched = fetch_page(str(target))
         return page_from_html(fetched.html, url or fetched.url, person, strict=strict)

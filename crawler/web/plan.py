@@ -13,8 +13,8 @@ from crawler.addresses import endpoint, is_loopback
 from crawler.corpus.queries import Query, read_names
 from crawler.errors import UserError
 from crawler.web.contact import known_contact
+from crawler.web.links import MAX_SOURCES, Link, Origin
 from crawler.web.results import CrawlResult
-from crawler.web.sources import MAX_SOURCES
 
 WIKIPEDIA = "https://en.wikipedia.org"
 WIKIDATA = "https://www.wikidata.org"
@@ -59,6 +59,8 @@ class Plan:
     max_sources: int = MAX_SOURCES
     #: Whether to follow links to other sites. By default, a crawl of a mirror does not.
     web: bool | None = None
+    #: Scrapy settings of the user's own, such as further `ITEM_PIPELINES`.
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
     contact: str | None = field(default_factory=known_contact)
     wikipedia: str = field(
         default_factory=lambda: _configured("PROFILER_WIKIPEDIA_URL") or WIKIPEDIA
@@ -94,6 +96,16 @@ class Plan:
             raise UserError("There is nobody to crawl. Give a name, or a file of names.")
         return cls(db_path, queries, tuple(dict.fromkeys(map(checked_url, urls))), **choices)
 
+    def entity_url(self, wikidata_id: str) -> str:
+        return f"{self.wikidata}/wiki/Special:EntityData/{wikidata_id}.json"
+
+    def may_follow(self, link: Link) -> bool:
+        """Whether to ask for a link now. Those that are ruled out for good fail when asked for."""
+        place = endpoint(link.url)
+        if link.origin == Origin.USER or not place or place in self.named or is_loopback(place[0]):
+            return True
+        return self.follows_links and bool(self.contact)
+
     def includes(self, query: Query) -> bool:
         """Whether a person falls to this shard."""
         return query.shard(self.shard[1]) == self.shard[0]
@@ -107,10 +119,10 @@ class Plan:
         return asked + [result for rest in waiting.values() for result in rest]
 
     @cached_property
-    def named(self) -> set[tuple[str, int] | None]:
+    def named(self) -> frozenset[tuple[str, int] | None]:
         """The hosts and ports that the user named, which alone may be private."""
         mirrors = {self.wikipedia, self.wikidata, self.wikiquote} - {WIKIPEDIA, WIKIDATA}
-        return {endpoint(url) for url in [*self._given(), *mirrors, self.searxng] if url}
+        return frozenset(endpoint(url) for url in [*self._given(), *mirrors, self.searxng] if url)
 
     @cached_property
     def wikimedia(self) -> set[tuple[str, int] | None]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from crawler.addresses import article_url
+from crawler.corpus.people import people_named
 from crawler.corpus.queries import MAX_NAME_CHARACTERS, Query, spellings
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.verdicts import judge
@@ -18,6 +19,7 @@ from crawler.web.failures import (
     UnresolvedError,
 )
 from crawler.web.fetcher import Fetched, Fetcher
+from crawler.web.frontier import Frontier
 from crawler.web.plan import Plan
 from crawler.web.results import Candidate
 from crawler.web.wikidata import DISAMBIGUATION, HUMAN, Entity, common_labels
@@ -34,21 +36,41 @@ class Resolution:
     titles: tuple[str, ...] = ()
     article: tuple[Fetched, Document] | None = None
     entity: Entity | None = None
-    #: Why Wikidata could not be asked.
-    failure: FetchError | None = None
+    #: The addresses of the entities that Wikidata did not give, and why.
+    failures: tuple[tuple[str, FetchError], ...] = ()
     #: The name that the user gave with an id. On Wikipedia it may be a namesake's title.
     given: str | None = None
 
 
 class Resolver:
-    def __init__(self, plan: Plan, fetcher: Fetcher, workers: Workers) -> None:
+    def __init__(self, plan: Plan, fetcher: Fetcher, frontier: Frontier, workers: Workers) -> None:
         self._plan = plan
         self._fetcher = fetcher
+        self._frontier = frontier
         self._workers = workers
         self._labels: dict[str, asyncio.Future[str]] = {}
 
-    async def resolve(self, query: Query, stored: Fetched | None = None) -> Resolution:
+    def first_url(self, query: Query, stored: Fetched | None) -> str:
+        """The address that `resolve` asks for first."""
+        if stored:
+            return stored.url
+        if query.wikidata_id:
+            return self._plan.entity_url(query.wikidata_id)
+        title = query.title(self._plan.wikipedia) or _titles(query.name)[0]
+        return article_url(self._plan.wikipedia, title)
+
+    async def resolve(self, query: Query, stored: Fetched | None) -> Resolution:
         """`stored` is the article that the query led to before."""
+        try:
+            return await self._look_up(query, stored)
+        except NoArticleError:
+            # Where Wikipedia has no redirect from a plain spelling, a stored person's id serves.
+            named = people_named(self._frontier.db, query.text) if self._frontier.exists else []
+            if len(named) != 1 or not named[0].wikidata_id:
+                raise
+        return await self._look_up(replace(query, wikidata_id=named[0].wikidata_id), None)
+
+    async def _look_up(self, query: Query, stored: Fetched | None) -> Resolution:
         title = query.title(self._plan.wikipedia)
         try:
             if stored:
@@ -65,13 +87,8 @@ class Resolver:
             raise _unreachable("Wikipedia", self._plan.wikipedia, error) from None
 
     async def _by_name(self, name: str | None) -> Resolution:
-        if name is None or not name_key(name) or len(name) > MAX_NAME_CHARACTERS:
-            raise UnresolvedError(
-                "This is not a name, a Wikidata id or an article on the English Wikipedia. "
-                "Give other pages with --url."
-            )
         refusal = None
-        for title in spellings(name):
+        for title in _titles(name):
             try:
                 return await self._by_title(title)
             except MissingPageError:
@@ -124,12 +141,12 @@ class Resolver:
         url = article_url(self._plan.wikipedia, found)
         article = replace(fetched, url=url), replace(document, url=url)
         titles = tuple(filter(None, [found, title]))
-        failure = None
+        failures = []
         if entity is None and wiki and wiki.wikidata_id:
             try:
                 entity = await self._entity(wiki.wikidata_id)
             except FetchError as error:
-                failure = error
+                failures.append((self._plan.entity_url(wiki.wikidata_id), error))
         if entity and DISAMBIGUATION.intersection(entity.items("P31")):
             raise self._ambiguous(document, found)
         if entity:
@@ -141,7 +158,7 @@ class Resolver:
         # Without an id, the qualifier is all that tells namesakes apart.
         name = without_qualifier(found) if wikidata_id else found
         person = Person(name, wikidata_id, (without_qualifier(found),), born=born, died=died)
-        return Resolution(person, titles, article, failure=failure)
+        return Resolution(person, titles, article, failures=tuple(failures))
 
     async def _human(self, entity: Entity, title: str) -> Person:
         kinds = entity.items("P31")
@@ -157,7 +174,7 @@ class Resolver:
         return entity.person(title, common_labels() | labels)
 
     async def _entity(self, wikidata_id: str) -> Entity:
-        url = f"{self._plan.wikidata}/wiki/Special:EntityData/{wikidata_id}.json"
+        url = self._plan.entity_url(wikidata_id)
         try:
             return Entity.parse((await self._fetcher.response(url)).body)
         except ValueError:
@@ -188,6 +205,15 @@ class Resolver:
             "This name is ambiguous. Give the address or Wikidata id of the person whom you mean.",
             tuple(candidates[:_MOST_CANDIDATES]),
         )
+
+
+def _titles(name: str | None) -> list[str]:
+    if name is None or not name_key(name) or len(name) > MAX_NAME_CHARACTERS:
+        raise UnresolvedError(
+            "This is not a name, a Wikidata id or an article on the English Wikipedia. "
+            "Give other pages with --url."
+        )
+    return spellings(name)
 
 
 def check_name(person: Person, name: str | None, title: str = "") -> None:

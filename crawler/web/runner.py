@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -12,7 +12,10 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
+from crawler.errors import UserError
 from crawler.web import settings as project
+from crawler.web.failures import FetchError
+from crawler.web.fetcher import Fetched, Fetcher
 from crawler.web.plan import Plan
 
 _FINISHED = object()
@@ -29,6 +32,7 @@ def run(spider: type[Spider], plan: Plan) -> Iterator[Any]:
     """
     settings = Settings()
     settings.setmodule(project)
+    settings.update(plan.settings, priority="cmdline")
     reports: SimpleQueue[Any] = SimpleQueue()
     stop = asyncio.Event()
 
@@ -62,3 +66,28 @@ def run(spider: type[Spider], plan: Plan) -> Iterator[Any]:
         with suppress(RuntimeError):  # The loop has closed by itself.
             loop.call_soon_threadsafe(stop.set)
         thread.join()
+
+
+class _PageSpider(Spider):
+    name = "page"
+
+    def __init__(self, plan: Plan, report: Callable[[Fetched | Exception], None]) -> None:
+        super().__init__()
+        self.plan = plan
+        self._report = report
+
+    async def start(self) -> AsyncIterator[Fetched]:
+        (url,) = self.plan.urls
+        try:
+            fetched = await Fetcher(self.crawler).page(url)
+        except FetchError as error:
+            self._report(UserError(f"{url} {error}."))
+        else:
+            self._report(fetched)
+            yield fetched
+
+
+def fetch_page(url: str) -> Fetched:
+    """One page, fetched with a crawl's manners and limits, and not stored."""
+    fetched: list[Fetched] = list(run(_PageSpider, Plan.of(None, [], [url])))
+    return fetched[0]

@@ -32,14 +32,26 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
-    "crawler.web.download.AdmissionMiddleware": 50,
+    "crawler.web.middlewares.admission.AdmissionMiddleware": 50,
     "crawler.web.middlewares.robots.RobotsMiddleware": 100,
     "crawler.web.middlewares.politeness.PolitenessMiddleware": 950,
 }
 # PolitenessMiddleware does the limiting, since Scrapy's slots know nothing of Retry-After.
-CONCURRENT_REQUESTS = 0
+# Requests that wait there for a slow site cost little, and the rest go on past them.
+CONCURRENT_REQUESTS = 5000
 CONCURRENT_REQUESTS_PER_DOMAIN = 1000
 RESPONSE_MAX_ACTIVE_SIZE = 0
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+
+# The spider records why each page failed, so it takes every status.
+HTTPERROR_ALLOW_ALL = True
+REFERER_ENABLED = False
+WARN_ON_GENERATOR_RETURN_VALUE = False
+
+ITEM_PIPELINES = {"crawler.web.pipelines.StorePipeline": 500}
+# Storing is synchronous, and a person's article must come before their other pages.
+CONCURRENT_ITEMS = 1
 
 LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "WARNING", "trafilatura": "CRITICAL"}

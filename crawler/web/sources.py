@@ -1,23 +1,29 @@
 """Choose the links that may lead to a person's other biographies."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from crawler.addresses import endpoint, site_of
+from scrapy.http import Response
+
+from crawler.addresses import article_title, article_url, endpoint, site_of
+from crawler.corpus.queries import Query
 from crawler.errors import UserError
 from crawler.files.tables import read_table
 from crawler.people import Person, name_key
 from crawler.web.contact import config_folder
+from crawler.web.failures import FetchError, PassingError
+from crawler.web.fetcher import successful
+from crawler.web.links import Link, Origin
+from crawler.web.plan import WIKIQUOTE, Plan
+from crawler.web.resolver import Resolution
 from crawler.web.wikidata import Entity
 
-MAX_SOURCES = 12
 MAX_SOURCES_A_SITE = 3
-MAX_PARTS = 10
+_MOST_RESULTS = 20
 
 _LIFE = re.compile(
     r"biograph|\bbios?\b|obituar|\bobits?\b|\bprofile\b|\blife\b|memoir|encyclop|who was"
@@ -31,24 +37,33 @@ _NEVER = re.compile(
 )
 
 
-class Origin(StrEnum):
-    """How a link came to be known."""
+def discovered(plan: Plan, resolution: Resolution, sites: dict[str, str]) -> list[Link]:
+    """The links that a person's entity and article give."""
+    entity, quotations = resolution.entity, None
+    links: list[Link] = []
+    if entity:
+        links += entity_links(entity, sites)
+        if title := entity.sitelink("enwikiquote"):
+            quotations = entity.sitelink("enwikiquote", "url")
+            if plan.wikiquote or not quotations:
+                quotations = article_url(plan.wikiquote or WIKIQUOTE, title)
+    if resolution.article:
+        links += article_links(resolution.article[1].links)
+    chosen = capped(links, plan.max_sources)
+    if quotations and plan.max_sources:
+        chosen.append(Link(quotations, Origin.WIKIQUOTE))
+    return chosen
 
-    WIKIPEDIA = "wikipedia"
-    WIKIQUOTE = "wikiquote"
-    WIKIDATA = "wikidata"
-    ARTICLE = "article"
-    USER = "user"
-    SEARCH = "search"
-    RESULT = "result"
 
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    url: str
-    origin: Origin
-    #: 2 and up for the later pages of one biography.
-    part: int = 1
+def asked_for(plan: Plan, query: Query, person: Person) -> list[Link]:
+    """The user's own pages, other than the article, and a query to their search engine."""
+    title = query.title(plan.wikipedia)
+    links = [
+        Link(url, Origin.USER)
+        for url in query.urls
+        if not title or article_title(url, plan.wikipedia) != title
+    ]
+    return [*links, search_link(plan.searxng, person)] if plan.searxng else links
 
 
 def known_sites() -> dict[str, str]:
@@ -84,8 +99,21 @@ def search_link(searxng: str, person: Person) -> Link:
     return Link(f"{searxng}/search?q={quote(terms)}&format=json&language=en", Origin.SEARCH)
 
 
-def result_links(urls: Iterable[str]) -> Iterator[Link]:
-    return (Link(url, Origin.RESULT) for url in urls if not _NEVER.search(url))
+def search_results(answer: Response | FetchError, limit: int, held: Iterable[Link]) -> list[Link]:
+    """The links in SearXNG's answer that fit the caps, beside those that the person has."""
+    try:
+        urls = [str(result["url"]) for result in json.loads(successful(answer).body)["results"]]
+    except PassingError:
+        raise
+    except (FetchError, ValueError, KeyError, TypeError, RecursionError):
+        raise PassingError(
+            "gave no results: add json to search.formats in SearXNG's settings.yml"
+        ) from None
+    links = (Link(url, Origin.RESULT) for url in urls[:_MOST_RESULTS] if not _NEVER.search(url))
+    counted = (Origin.WIKIDATA, Origin.ARTICLE, Origin.RESULT)
+    return capped(
+        links, limit, [link for link in held if link.part == 1 and link.origin in counted]
+    )
 
 
 def capped(links: Iterable[Link], limit: int, taken: Sequence[Link] = ()) -> list[Link]:

@@ -120,7 +120,7 @@ def _carry_out(plan: "Plan", *, choosing: bool) -> "list[CrawlResult]":
     from crawler.crawl import results_of
 
     total = sum(map(plan.includes, plan.queries))
-    results = plan.in_order(track(results_of(plan), "Crawling", total))
+    results = results_of(plan, lambda people: track(people, "Crawling", total))
     for at, result in enumerate(results):
         if choosing and (url := choose(result)):
             urls = plan.urls if len(plan.queries) == 1 else ()

@@ -7,12 +7,13 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from scrapy import Request
+from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.addresses import endpoint, is_loopback
-from crawler.web.download import Component
 from crawler.web.failures import PassingError
+from crawler.web.middlewares import Middleware
 
 # Wikimedia asks for under 10 connections and 20 requests a second, over all of its hosts.
 WIKIMEDIA_CONNECTIONS = 8
@@ -23,6 +24,7 @@ UNHURRIED_CONNECTIONS = 8
 ALL_CONNECTIONS = 100
 #: A site that asks for a longer wait is left for a later crawl.
 LONGEST_WAIT_SECONDS = 120
+_STOP_CHECK_SECONDS = 0.5
 
 _WIKIMEDIA_HOST = re.compile(
     r"(?:^|\.)wiki(?:pedia|data|quote|media|source|books|news|versity|voyage)\.org$"
@@ -41,18 +43,22 @@ class Budget:
     def pause(self, seconds: float) -> None:
         self._resume = max(self._resume, time.monotonic() + seconds)
 
-    async def turn(self, at_least: float) -> None:
-        """Wait until the next request may start. A pause may begin during the wait."""
+    async def turn(self, at_least: float, engine: ExecutionEngine) -> None:
+        """Wait until the next request may start. A pause, or the crawl's end, may come first."""
         async with self._queue:
             gap = max(self.seconds, at_least)
-            while (wait := max(self._last + gap, self._resume) - time.monotonic()) > 0:
+            while engine.running:
+                wait = max(self._last + gap, self._resume) - time.monotonic()
+                if wait <= 0:
+                    self._last = time.monotonic()
+                    return
                 if wait > max(LONGEST_WAIT_SECONDS, self.seconds):
                     raise PassingError(f"is on a site that asks to wait {wait:,.0f} seconds")
-                await asyncio.sleep(wait)
-            self._last = time.monotonic()
+                await asyncio.sleep(min(wait, _STOP_CHECK_SECONDS))
+            raise PassingError("was not asked for, as the crawl was stopped")
 
 
-class PolitenessMiddleware(Component):
+class PolitenessMiddleware(Middleware):
     """Each site has a budget of its own, so a slow one holds up no other."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -66,7 +72,9 @@ class PolitenessMiddleware(Component):
         budget = self._budget(request.url)
         await budget.connections.acquire()
         try:
-            await budget.turn(request.meta.get("crawl_delay", 0) * self._shards)
+            await budget.turn(
+                request.meta.get("crawl_delay", 0) * self._shards, self.crawler.engine
+            )
             await self._open.acquire()
         except BaseException:
             budget.connections.release()

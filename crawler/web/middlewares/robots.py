@@ -11,15 +11,15 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 
 from crawler.web.contact import PRODUCT
-from crawler.web.download import Component
 from crawler.web.failures import FetchError, PassingError
+from crawler.web.middlewares import Middleware
 
 _PARSED_BYTES = 500 * 1024
 _KEEP_SECONDS = 24 * 3600
 _STAY_OUT_SECONDS = 60
 
 
-class RobotsMiddleware(Component):
+class RobotsMiddleware(Middleware):
     """Scrapy's own takes a server's failure as permission, and ignores Crawl-delay."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -36,7 +36,10 @@ class RobotsMiddleware(Component):
         async with self._locks[origin]:
             if origin not in self._rules or self._rules[origin][1] < time.monotonic():
                 try:
-                    self._rules[origin] = await self._read(origin), time.monotonic() + _KEEP_SECONDS
+                    self._rules[origin] = (
+                        await self._read(origin, request),
+                        time.monotonic() + _KEEP_SECONDS,
+                    )
                 except FetchError as error:
                     self._rules[origin] = error, time.monotonic() + _STAY_OUT_SECONDS
         rules = self._rules[origin][0]
@@ -46,8 +49,9 @@ class RobotsMiddleware(Component):
             raise FetchError("is forbidden by the site's robots.txt")
         request.meta["crawl_delay"] = rules.crawl_delay(PRODUCT) or 0
 
-    async def _read(self, origin: str) -> Protego:
-        request = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True})
+    async def _read(self, origin: str, cause: Request) -> Protego:
+        meta = {"dont_obey_robotstxt": True, "named": cause.meta.get("named")}
+        request = Request(f"{origin}/robots.txt", meta=meta)
         try:
             response = await self.crawler.engine.download_async(request)
         except PassingError as error:

@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from crawler.crawl import crawl
 from crawler.web import download, settings
 from crawler.web.contact import known_contact, user_agent
+from crawler.web.middlewares import admission
 from crawler.web.middlewares.politeness import retry_after
 from crawler.web.plan import Plan
 from profiler.cli import questions
@@ -191,7 +192,7 @@ def test_a_name_that_resolves_to_a_private_address_is_refused_at_the_socket(
     wiki, site, monkeypatch
 ):
     # As if "localhost" were any other name, so that only the socket's own check stands guard.
-    monkeypatch.setattr(download, "is_loopback", lambda host: host == "127.0.0.1")
+    monkeypatch.setattr(admission, "is_loopback", lambda host: host == "127.0.0.1")
     with Site() as private:
         secret = private.serve("/life", RETOLD).replace("127.0.0.1", "localhost")
         outcome = visit(site.serve("/moved", redirect(secret)), contact="lab@example.org")
@@ -202,7 +203,7 @@ def test_a_name_that_resolves_to_a_private_address_is_refused_at_the_socket(
 
 
 def test_without_a_contact_only_loopback_is_asked(site, monkeypatch):
-    monkeypatch.setattr(download, "is_loopback", lambda host: False)
+    monkeypatch.setattr(admission, "is_loopback", lambda host: False)
     outcome = visit(site.serve("/life", RETOLD))
     assert site.seen == []
     assert "PROFILER_CONTACT" in outcome.problem

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from crawler.errors import UserError
 from crawler.web.contact import config_folder
-from crawler.web.sources import Link, Origin, article_links, capped, entity_links, known_sites
+from crawler.web.links import Link, Origin
+from crawler.web.sources import article_links, capped, entity_links, known_sites
 from crawler.web.wikidata import Entity
 from tests.standin import entity
 

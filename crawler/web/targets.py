@@ -1,0 +1,179 @@
+"""One person of a crawl: who they prove to be, when they are stored, and how it went."""
+
+from dataclasses import replace
+
+from crawler.addresses import article_url
+from crawler.corpus.people import AmbiguousNameError, find_person, save_person, set_attributes
+from crawler.corpus.queries import Query
+from crawler.people import Person, name_key
+from crawler.web.failures import FetchError, UnresolvedError
+from crawler.web.fetcher import Fetched
+from crawler.web.frontier import Frontier
+from crawler.web.links import Link, Origin
+from crawler.web.plan import Plan
+from crawler.web.recognition import save_identity
+from crawler.web.resolver import Resolution, check_name
+from crawler.web.results import CrawlResult
+
+_OF_THE_LOOKUP = (Origin.WIKIPEDIA, Origin.ENTITY)
+
+
+class Target:
+    """A person who is not stored yet is stored with their first page, or not at all."""
+
+    def __init__(self, query: Query, plan: Plan, frontier: Frontier) -> None:
+        self.query = query
+        self._plan, self._frontier = plan, frontier
+        self._key = query.wikidata_id or query.title(plan.wikipedia) or query.text
+        self.person: Person | None = None
+        #: Why the query did not resolve, which matters little if there are pages.
+        self.failure: UnresolvedError | None = None
+        #: Requests under way, pages received, and links left for a crawl that may follow them.
+        self.pending = self.fetched = self.waiting = 0
+        self._notes: list[str] = []
+        # What there is to store of a person who awaits their first page.
+        self._unsaved: list[Link] = []
+        self._resolution: Resolution | None = None
+
+    def recall(self) -> bool:
+        """Take whom the query led an earlier crawl to. True if that lookup still holds."""
+        known = self._frontier.looked_up(self._key)
+        if known is None:
+            return False
+        if self.query.wikidata_id and self.query.name:
+            check_name(known, self.query.name)
+            known = save_person(self._frontier.db, replace(known, name=self.query.name))
+        self.person = known
+        due = self._frontier.links(known, due_only=True)
+        return bool(self._article()) and not any(link.origin in _OF_THE_LOOKUP for link in due)
+
+    def stored_article(self) -> Fetched | None:
+        link = self._article()
+        return self._frontier.stored_copy(self.person, link) if self.person and link else None
+
+    def resolved(self, resolution: Resolution, links: list[Link]) -> list[Link]:
+        """Take the person whom a lookup found, with their links. Return those to follow now."""
+        for _, error in resolution.failures:
+            self._notes.append(f"Wikidata's entity {error}, so only the article was used.")
+        if resolution.article:
+            self._enrol(resolution, links)
+            return self.due([])
+        self.person, self._resolution = self.person or resolution.person, resolution
+        return self.due(links)
+
+    def unresolved(self, error: UnresolvedError) -> list[Link]:
+        """The user's own pages are used even for someone whom Wikipedia does not give."""
+        self.failure, query = error, self.query
+        links = [Link(url, Origin.USER) for url in query.urls]
+        if self.person is None and links and name_key(query.name or ""):
+            self.person = self._by_name_alone(error)
+        return self.due(links)
+
+    def due(self, links: list[Link]) -> list[Link]:
+        """Add links to the person's, and return all of theirs that are to be followed now."""
+        person, frontier = self.person, self._frontier
+        if person is None:
+            return []
+        if not person.id:
+            self._unsaved = list({link.url: link for link in links}.values())
+            return self._unsaved
+        if links or self.query.attributes:
+            with frontier.db.transaction():
+                frontier.add_links(person, links)
+                set_attributes(frontier.db, person, self.query.attributes)
+        held = frontier.links(person)
+        return frontier.claim(person, [link for link in held if link.origin not in _OF_THE_LOOKUP])
+
+    def stored_person(self) -> Person:
+        """The person, who is stored now if they were not."""
+        if self.person and self.person.id:
+            return self.person
+        person = self._enrol(self._resolution, self._unsaved)
+        self._frontier.claim(person, self._unsaved)
+        return person
+
+    def failed(self, link: Link, error: FetchError) -> None:
+        self._notes.append(f"{link.url} {error}.")
+        if self.person and self.person.id:
+            self._frontier.fail(self.person, link, error)
+
+    def result(self) -> CrawlResult:
+        failure, notes = self.failure, sorted(self._notes)
+        problem, candidates = (str(failure), failure.candidates) if failure else (None, ())
+        person = self.person if self.person and self.person.id else None
+        kept, dropped, words = self._tally(person) if person else (0, 0, 0)
+        # Old pages do not make a success of a crawl that could reach nothing.
+        in_vain = failure and not (failure.lasting or self.fetched or self.query.urls)
+        if kept and not in_vain:
+            notes, problem, candidates = [*filter(None, [problem]), *notes], None, ()
+        elif dropped and not in_vain:
+            notes = [*filter(None, [problem]), *notes]
+            problem = (
+                "No page is kept. `profiler pages` says why, and `profiler keep` overrules it."
+            )
+        else:
+            problem = problem or "No biography could be fetched. Give one with --url."
+        counts = kept, dropped, words, self.fetched
+        return CrawlResult(
+            self.query.text, person, problem, candidates, *counts, tuple(notes), self.waiting
+        )
+
+    def _article(self) -> Link | None:
+        links = self._frontier.links(self.person) if self.person else []
+        return next((link for link in links if link.origin == Origin.WIKIPEDIA), None)
+
+    def _by_name_alone(self, error: UnresolvedError) -> Person | None:
+        # An id that Wikidata could not be asked about is taken on trust, and a refuted one is not.
+        person = Person(self.query.text, None if error.lasting else self.query.wikidata_id)
+        if not self._frontier.exists:
+            return person
+        try:
+            stored = find_person(self._frontier.db, person.name, person.wikidata_id)
+        except AmbiguousNameError as ambiguity:
+            self._notes.append(str(ambiguity))
+            return None
+        if stored and stored.wikidata_id and error.candidates:
+            self._notes.append(
+                f"Give {stored.wikidata_id} to add pages to the stored {stored.name}."
+            )
+            return None
+        return stored or person
+
+    def _enrol(self, resolution: Resolution | None, links: list[Link]) -> Person:
+        frontier = self._frontier
+        with frontier.db.transaction():
+            self.person = self._save_resolved(resolution) if resolution else self._save_unresolved()
+            frontier.add_links(self.person, links)
+            set_attributes(frontier.db, self.person, self.query.attributes)
+        return self.person
+
+    def _save_resolved(self, resolution: Resolution) -> Person:
+        frontier = self._frontier
+        known = self.person if self.person and self.person.id else None
+        person = save_identity(frontier.db, resolution, self._plan.wikipedia, known)
+        keys = [self._key, person.wikidata_id, *resolution.titles[:1]]
+        frontier.remember(person, filter(None, keys))
+        if resolution.article:
+            frontier.expect_article(person, resolution.article[0].url)
+        frontier.forget_entities(person)
+        for url, error in resolution.failures:
+            frontier.fail(person, Link(url, Origin.ENTITY), error)
+        return person
+
+    def _save_unresolved(self) -> Person:
+        assert self.person
+        assert self.failure
+        person = save_person(self._frontier.db, self.person)
+        if self.failure.lasting and not self.query.wikidata_id:
+            self._frontier.remember(person, [self._key])
+            absent = Link(article_url(self._plan.wikipedia, self._key), Origin.WIKIPEDIA)
+            self._frontier.settle(person, absent, problem="is no person's article")
+        return person
+
+    def _tally(self, person: Person) -> tuple[int, int, int]:
+        """The person's kept pages, dropped pages and kept words."""
+        totals = "SELECT total(kept), total(NOT kept), total(kept * words) FROM pages"
+        ((kept, dropped, words),) = self._frontier.db.query(
+            f"{totals} WHERE person_id = ?", [person.id]
+        )
+        return int(kept), int(dropped), int(words)
