@@ -12,6 +12,7 @@ from scipy import sparse
 
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
+from crawler.files.frames import TableSource, table_name
 from crawler.files.tables import read_table
 from crawler.people import name_key
 from lexicon.markers import Lexicon, default_lexicon
@@ -74,7 +75,7 @@ class _Extra(NamedTuple):
 
 def evaluate(
     db: Database,
-    labels: str | Path,
+    labels: TableSource,
     method: str | Model = DEFAULT_METHOD,
     *,
     repeats: int = REPEATS,
@@ -95,11 +96,11 @@ def evaluate(
     analyser = replace(analyser, mentions=METHODS[name].needs.mentions, adjectives=True)
     sample = read_sample(db, labels, analyser, selection, terms, _extra)
     if model:
-        sample = _unseen(sample, model, Path(labels))
+        sample = _unseen(sample, model, table_name(labels))
         scorers = [[model.scorer] * len(sample.examples)]
         protocol = "a test on people whom the model was not trained on"
     else:
-        sample = replace(sample.usable(Path(labels)), protect=protect)
+        sample = replace(sample.usable(table_name(labels)), protect=protect)
         scorers = held_out_scorers(name, sample, repeats)
         times = f"repeated {repeats} times" if repeats > 1 else "run once"
         protocol = f"{min(FOLDS, len(sample.examples))}-fold cross-validation, {times}"

@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
-from pathlib import Path
 
 from crawler.errors import UserError
-from crawler.files.tables import MISSING, Row, read_table
+from crawler.files.frames import TableSource, read_rows, table_name
+from crawler.files.tables import MISSING, Row
 from crawler.people import as_wikidata_id
 from lexicon.traits import TRAITS
 from profiler.traits import SYNONYMS
@@ -61,12 +61,12 @@ class Label:
     cells: Mapping[str, str] = field(default_factory=dict)
 
 
-def read_labels(path: Path) -> list[Label]:
-    rows = list(read_table(path, ["name"]))
+def read_labels(table: TableSource) -> list[Label]:
+    rows = list(read_rows(table, [("name",)]))
     if not has_labels(rows):
         raise UserError(
-            f"{path} has no labels. Give rows with `mbti`, `sloan` or a column for a trait "
-            f"({', '.join(TRAITS)})."
+            f"{table_name(table)} has no labels. Give rows with `mbti`, `sloan` or a column "
+            f"for a trait ({', '.join(TRAITS)})."
         )
     return labels_of(rows)
 

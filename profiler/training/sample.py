@@ -10,6 +10,7 @@ import numpy as np
 
 from crawler.corpus.people import AmbiguousNameError, find_person, near_names
 from crawler.errors import UserError
+from crawler.files.frames import TableSource
 from crawler.people import Person
 from lexicon.names import infer_gender
 from lexicon.traits import TRAITS
@@ -117,7 +118,7 @@ class Sample:
 
 def read_sample(
     db: Database,
-    labels: str | Path,
+    labels: TableSource,
     analyser: Analyser | None = None,
     selection: Selection = EVERYTHING,
     terms: Mapping[str, int] | None = None,
@@ -127,7 +128,7 @@ def read_sample(
 
     `terms` is a stored model's vocabulary, where that is to be used in place of the package's.
     """
-    matched, left_out = match_labels(db, read_labels(Path(labels)))
+    matched, left_out = match_labels(db, read_labels(labels))
     chosen = set(selection.people(db)) if selection.where else matched.keys()
     people = sorted(matched.keys() & chosen, key=lambda one: (one.name, one.wikidata_id or ""))
     measure = partial(_measure, vocabulary().numbers if terms is None else terms, extra)

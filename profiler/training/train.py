@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
+from crawler.files.frames import TableSource, table_name
 from lexicon.markers import Lexicon, default_lexicon
 from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION
 from profiler.analysis.pipeline import Analyser
@@ -23,7 +23,7 @@ from profiler.training.sample import read_sample
 
 def train(
     db: Database,
-    labels: str | Path,
+    labels: TableSource,
     method: str = DEFAULT_METHOD,
     *,
     protect: bool = True,
@@ -33,7 +33,7 @@ def train(
     """Fit a method on everyone, and once more for each fold, to say how well it does."""
     needs, lexicon = method_named(method).needs, lexicon or default_lexicon()
     analyser = Analyser(lexicon, mentions=needs.mentions, adjectives=needs.adjectives)
-    sample = read_sample(db, labels, analyser, selection).usable(Path(labels))
+    sample = read_sample(db, labels, analyser, selection).usable(table_name(labels))
     sample = replace(sample, protect=protect)
     folds = deal_folds(sample.high, FOLDS, seed=0)
     trainings = [folds >= 0, *(folds != fold for fold in np.unique(folds))]
@@ -43,7 +43,7 @@ def train(
     return Model(
         method=scorer.name,
         trained_on={
-            "labels": Path(labels).name,
+            "labels": table_name(labels).name,
             "people": len(people),
             "left_out": {reason: count for reason, count in sample.left_out.items() if count},
             "gender_protected": protect and needs.topics,

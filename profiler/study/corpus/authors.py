@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from crawler.errors import UserError
+from crawler.files.frames import read_rows
 from crawler.files.tables import Row, column_key
 from crawler.people import as_wikidata_id, name_key
 from lexicon.traits import TRAITS
 from profiler.progress import counted
-from profiler.study.corpus.frames import read_rows
 from profiler.study.corpus.messages import AUTHOR, PersonAuthor, author_key
 from profiler.study.corpus.variables import Variable, parse_variable
 from profiler.training.labels import has_labels, labels_of

@@ -13,10 +13,10 @@ from crawler.corpus.database import Database
 from crawler.corpus.pages import pages_of
 from crawler.corpus.people import all_people
 from crawler.errors import UserError
+from crawler.files.frames import as_cell, read_rows
 from crawler.files.opening import extension, open_bytes
 from crawler.files.tables import Row
 from crawler.people import Person, name_key
-from profiler.study.corpus.frames import as_cell, read_rows
 
 #: What people call each column. Where a table has several, the first one listed counts.
 AUTHOR = (

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from crawler.errors import UserError
+from crawler.files.frames import read_rows
 from crawler.files.tables import MISSING, Row
-from profiler.study.corpus.frames import read_rows
 from profiler.study.corpus.messages import AUTHOR, author_key, level_key
 
 PAN_TRAITS = ("gender", "fame", "occupation", "birthyear")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from crawler.errors import UserError
+from crawler.files.frames import read_rows
 from crawler.files.tables import column_key
 from profiler.progress import counted
 from profiler.stats.intervals import Array
 from profiler.study.corpus.authors import Authors
-from profiler.study.corpus.frames import read_rows
 from profiler.study.corpus.variables import Variable, parse_variable
 from profiler.study.prediction.crank import BIRTH_YEAR
 

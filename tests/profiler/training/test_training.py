@@ -117,3 +117,12 @@ def test_one_text_under_two_names_is_used_once(cli, examples, store):
     store("Countess Lovelace", text)
     Path("labels.csv").write_text(examples.read_text() + "Countess Lovelace,,low,low,low,low,low\n")
     assert "1 whose text is another person's" in cli("train", "labels.csv", "--out", "m.json").err
+
+
+def test_a_data_frame_trains_the_same_model_as_its_file(planted):
+    pandas = pytest.importorskip("pandas")
+    with profiler.Database() as db:
+        framed = profiler.train(db, pandas.read_csv(planted).set_index("name"), "described")
+        assert framed.fingerprint == profiler.train(db, planted, "described").fingerprint
+        with pytest.raises(profiler.UserError, match='needs a column "name"'):
+            profiler.train(db, pandas.DataFrame({"mbti": ["INTJ"]}))

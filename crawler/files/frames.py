@@ -11,6 +11,14 @@ from crawler.files.tables import Row, column_key, read_table
 
 _PLACE = Path("The table in memory")
 
+#: A path, a pandas or Polars data frame, or a mapping of columns.
+TableSource = Any
+
+
+def table_name(table: TableSource) -> Path:
+    """What messages call a table."""
+    return Path(table) if isinstance(table, str | os.PathLike) else _PLACE
+
 
 def as_cell(value: object) -> str:
     """A value as a file would spell it. Whatever stands for a missing value is empty."""
@@ -28,7 +36,7 @@ def as_cell(value: object) -> str:
     return "" if text in {"None", "nan", "<NA>", "NaT"} else text
 
 
-def read_rows(table: Any, required: list[tuple[str, ...]]) -> Iterator[Row]:
+def read_rows(table: TableSource, required: list[tuple[str, ...]]) -> Iterator[Row]:
     """Like `read_table`, for a path, a pandas or Polars data frame, or a mapping of columns."""
     if isinstance(table, str | os.PathLike):
         yield from read_table(Path(table), required)
