@@ -37,6 +37,12 @@ def site_of(url: str) -> str:
         return ""
 
 
+def archived_url(url: str) -> str | None:
+    """The address that a snapshot in the Wayback Machine was taken of."""
+    found = re.match(r"https?://[^/]+/web/\d{8,14}[a-z_*]{0,3}/(https?:/+)?(.+)", url)
+    return found and f"{(found[1] or 'http:').rstrip('/')}//{found[2]}"
+
+
 def same_address(one: str, other: str) -> bool:
     """Whether two spellings differ only in escapes, fragment, scheme, "www." or a last slash."""
     return _bare(one) == _bare(other)

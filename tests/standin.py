@@ -119,6 +119,36 @@ def external_links(links):
     return f"<h2>External links</h2><ul>{items}</ul>"
 
 
+def wikisource_entry(title, paragraphs, wikidata_id=None):
+    """An entry as Wikisource sets it. It carries its own item, and not its subject's."""
+    settings = {"wgPageName": title.replace(" ", "_"), "wgWikibaseItemId": wikidata_id}
+    settings["wgCategories"] = ["DNB biographies", "Headers applying DefaultSort key", "PD-old"]
+    number = '<span class="pagenum ws-pagenum" id="17">[17]</span>'
+    first, *rest = paragraphs
+    return (
+        f"<html><head><title>{escape(title)} - Wikisource, the free online library</title>"
+        f"<script>RLCONF={json.dumps(settings, separators=(',', ':'))};</script></head>"
+        f'<body><h1 id="firstHeading">{escape(title)}</h1><div id="mw-content-text">'
+        '<div class="mw-parser-output"><div class="ws-header wst-header ws-noexport">'
+        "<p>See also this life on Wikipedia, and the disclaimer of the transcribers.</p></div>"
+        f'<div class="prp-pages-output">{number}{first}{_paragraphs(rest)}</div>'
+        '<div class="licenseContainer"><p>This work is in the public domain.</p></div>'
+        "</div></div></body></html>"
+    )
+
+
+def citation(title, url, archive, *, dead):
+    """A footnote as Wikipedia's citation templates write it, for a live or a dead link."""
+    copy = f'<a href="{archive}">Archived</a> from the original'
+    if dead:
+        url, copy = archive, f'Archived from <a href="{url}">the original</a>'
+    return (
+        '<ol class="references"><li><cite class="citation news">'
+        f'<a class="external text" href="{url}">"{title}"</a>. {copy} on 1 May 2010.'
+        "</cite></li></ol>"
+    )
+
+
 def web_page(title, paragraphs, *, head="", more=""):
     return (
         f"<html><head><title>{title}</title>{head}</head><body><nav><a href='/'>Home</a></nav>"

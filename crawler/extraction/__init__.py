@@ -1,7 +1,8 @@
 """From a page's HTML to its prose, with its verdict, sections and provenance."""
 
-from crawler.addresses import site_of
+from crawler.addresses import archived_url, site_of
 from crawler.corpus.pages import Page, known_licence
+from crawler.extraction import wikisource
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.markup import decode
 from crawler.extraction.verdicts import Verdict, judge
@@ -21,7 +22,10 @@ def page_from_html(
 
 def as_page(document: Document, verdict: Verdict) -> Page:
     head, wiki = document.head, document.wiki
-    source = site_of(document.url) or site_of(head.canonical or "") or document.url
+    url = archived_url(document.url) or document.url
+    source = site_of(url) or site_of(head.canonical or "") or url
+    if document.work:
+        source = f"{wikisource.SITE}/{document.work}"
     return Page(
         url=document.url,
         text=document.text,

@@ -31,7 +31,8 @@ def blocks(tree: HtmlElement) -> list[Block]:
     # trafilatura copies and searches the tree many times over, so a smaller one is much quicker.
     etree.strip_elements(tree, *_NEVER_PROSE, with_tail=False)
     for box in list(tree.iter("div")):
-        if not _boilerplate().isdisjoint(box.get("class", "").split()):
+        is_toolbar = box.get("id", "").startswith("wm-ipp")  # The Wayback Machine's.
+        if is_toolbar or not _boilerplate().isdisjoint(box.get("class", "").split()):
             box.clear(keep_tail=True)
     found = _extractor()(tree)
     return _trimmed(list(_walk(found.body))) if found is not None else []

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from crawler.corpus.pages import Outline
-from crawler.extraction import article, mediawiki, paging
+from crawler.extraction import article, leads, mediawiki, paging, wikisource
 from crawler.extraction.markup import Head, parse, read_head
 from crawler.extraction.prose import assemble
 from crawler.extraction.wiki import Wiki, read_wiki
@@ -23,6 +23,11 @@ class Document:
     wiki: Wiki | None = None
     #: An article's external links, each with the words around it.
     links: tuple[tuple[str, str], ...] = ()
+    #: The titles of articles that are split off from a life, and the citations with an archive.
+    split_titles: tuple[str, ...] = ()
+    citations: tuple[leads.Citation, ...] = ()
+    #: The work on Wikisource that the text is from.
+    work: str | None = None
     #: The titles that a disambiguation page lists, each with its line.
     entries: tuple[tuple[str, str], ...] = ()
     next_url: str | None = None
@@ -32,7 +37,10 @@ class Document:
     oversized: bool = False
 
 
-def read_document(html: str, url: str, *, quotations: bool = False) -> Document:
+def read_document(
+    html: str, url: str, *, quotations: bool = False, transcribed: bool = False
+) -> Document:
+    """`quotations` and `transcribed` say that a mirror's page is Wikiquote's or Wikisource's."""
     if html.count("<") > MAX_TAGS:
         return Document(url, read_head(parse("")), "", (), oversized=True)
     tree = parse(html)
@@ -46,9 +54,13 @@ def read_document(html: str, url: str, *, quotations: bool = False) -> Document:
         return Document(
             url, head, *assemble(mediawiki.quotations_about(content)), wiki, quotations=True
         )
-    links = mediawiki.external_links(content, url)
+    if transcribed or wikisource.is_wikisource(html, head, wiki):
+        entry, work = wikisource.as_entry(wiki, content), wikisource.work_of(wiki)
+        return Document(url, head, *assemble(wikisource.blocks(content)), entry, work=work)
+    links = tuple(mediawiki.external_links(content, url))
+    splits, citations = leads.split_titles(content), leads.archived_citations(content, url)
     text, sections = assemble(mediawiki.blocks(content))
     if wiki.disambiguation or re.search(r"(?:may|can)(?: also)? refer to\b", text[:200]):
         wiki = replace(wiki, disambiguation=True)
         return Document(url, head, text, sections, wiki, entries=tuple(mediawiki.entries(content)))
-    return Document(url, head, text, sections, wiki, tuple(links))
+    return Document(url, head, text, sections, wiki, links, splits, citations)

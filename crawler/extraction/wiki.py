@@ -12,6 +12,10 @@ from lxml.html import HtmlElement
 from crawler.extraction.markup import Head
 
 _EDITED = re.compile(r"last (?:edited|modified)\D{0,30}(?:\d\d:\d\d, )?(\d{1,2} \w+ \d{4})")
+# Hidden categories such as "All articles with links needing disambiguation" are about its links.
+_DISAMBIGUATION = re.compile(
+    r"(?!.*\b(?:links?|articles|needing)\b).*disambiguation pages|Disambiguation", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +58,7 @@ def read_wiki(tree: HtmlElement, html: str, head: Head) -> Wiki:
         disambiguation=any(
             sign in html for sign in ('id="disambig', "PageProp/disambiguation", "dmbox-disambig")
         )
-        or any(re.search(r"(?i)disambiguation(?: pages)?$", name) for name in categories),
+        or any(map(_DISAMBIGUATION.fullmatch, categories)),
         section_redirect="#" in str(_setting(html, "wgInternalRedirectTargetUrl")),
     )
 

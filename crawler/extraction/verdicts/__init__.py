@@ -12,10 +12,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from crawler.extraction.language import is_english
+from crawler.extraction.leads import is_split_from
 from crawler.extraction.verdicts.cues import DATA
 from crawler.extraction.verdicts.namesakes import namesake
 from crawler.extraction.verdicts.naming import Names, is_titled_for, names_person, subject_of
 from crawler.extraction.verdicts.signals import SIGNALS, has_biography_meta, measure
+from crawler.extraction.wikisource import REFERENCE_WORK
 from crawler.people import Person
 
 if TYPE_CHECKING:
@@ -63,10 +65,14 @@ def by_rule(document: "Document", person: Person | None) -> Verdict | None:
         return Verdict(False, 'it has no "Quotes about" section')
     if verdict := _unreadable(document):
         return verdict
+    if person and wiki and is_split_from(wiki.title, person):
+        return Verdict(True, f"it is split off from the article on {person.name}")
     if person and (reason := _someone_else(document, person)):
         return Verdict(False, reason)
     if document.quotations:
         return Verdict(True, "it quotes others on the person")
+    if person and REFERENCE_WORK.search(document.work or "") and is_titled_for(document, person):
+        return Verdict(True, f"it is the entry on {person.name} in {document.work}")
     return _by_categories(wiki) if wiki else None
 
 
