@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from crawler.corpus.pages import SUPPLIED, Page
-from crawler.extraction.language import is_english
+from crawler.language import is_english
 from crawler.people import Person
 
 Item = TypeVar("Item")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from crawler.corpus.pages import SUPPLIED, StoredPage, count_words
-from crawler.extraction.language import is_english
+from crawler.language import is_english
 from crawler.people import Person, name_key
 from profiler.analysis.biography import MIN_WORDS, SIGNS, AnalysedPage, Biography
 

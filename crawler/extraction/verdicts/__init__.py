@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from crawler.extraction.language import is_english
 from crawler.extraction.leads import is_split_from
 from crawler.extraction.verdicts.cues import DATA
 from crawler.extraction.verdicts.namesakes import namesake
 from crawler.extraction.verdicts.naming import Names, is_titled_for, names_person, subject_of
 from crawler.extraction.verdicts.signals import SIGNALS, has_biography_meta, measure
 from crawler.extraction.wikisource import REFERENCE_WORK
+from crawler.language import is_english
 from crawler.people import Person
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import pytest
 
 from crawler.corpus.years import birth_year
 from crawler.extraction import page_from_html
-from crawler.extraction.language import is_english
+from crawler.language import is_english
 from crawler.people import Person
 from tests.standin import LOVELACE, LOVELACE_RETOLD, disambiguation, web_page
 
