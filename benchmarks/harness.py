@@ -9,7 +9,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+#: The real data, whose sources are in docs/training.md.
+SHARED = Path(
+    os.environ.get("ADJECTIVAL_DATA") or Path(__file__).resolve().parents[2] / "shared/data"
+)
 PROFILER = str(Path(sys.executable).with_name("profiler"))
 
 # A child's peak memory starts at its parent's size, so a small process starts each command.

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+import ahocorasick
+
 from lexicon.markers import Lexicon, Marker
 from lexicon.wordlists import word_list
 
@@ -20,32 +22,29 @@ class Match(NamedTuple):
     marker: Marker
 
 
-def _fold(text: str) -> bytes:
-    """One byte for each character: letters in lower case, and a space for all else."""
-    return text.encode("latin-1", "replace").translate(_FOLD)
+def _fold(text: str) -> str:
+    """One character for each: letters in lower case, and a space for all else."""
+    return text.encode("latin-1", "replace").translate(_FOLD).decode("latin-1")
 
 
 class Matcher:
-    """Set intersection picks the few forms that a text holds, and only those are searched for."""
+    """An Aho-Corasick automaton over every form and stem of a lexicon."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        #: Folded forms under their longest word, with the number of spaces folded off the front.
-        self._forms: dict[bytes, list[tuple[bytes, int, int]]] = {}
+        self._automaton = ahocorasick.Automaton()
+        # Each key's value is how far back from its end the word starts, and the word's length.
         for form in lexicon.forms:
-            folded = _fold(form)
-            if parts := folded.split():
-                entry = b" %s " % folded.strip(), len(folded) - len(folded.lstrip()), len(form)
-                self._forms.setdefault(max(parts, key=len), []).append(entry)
-        self._keys = frozenset(self._forms)
-        self._stems = tuple(_fold(stem) for stem in lexicon.stems if "-" not in stem)
-        self._compound_stems = [b" " + _fold(stem) for stem in lexicon.stems if "-" in stem]
+            self._automaton.add_word(f" {_fold(form)} ", (len(form) + 1, len(form)))
+        for stem in lexicon.stems:
+            self._automaton.add_word(f" {_fold(stem)}", (len(stem), len(stem)))
+        self._automaton.make_automaton()
 
     def find(self, text: str) -> list[Match]:
         """Whole words in text order. Of two that overlap, the first and longest stands."""
         matches: list[Match] = []
         for start, end in sorted(self._spans(text), key=lambda span: (span[0], -span[1])):
-            if start < 0 or (matches and start < matches[-1].end):
+            if matches and start < matches[-1].end:
                 continue
             if text[start - 1 : start].isalnum() or text[end : end + 1].isalnum():
                 continue
@@ -54,25 +53,13 @@ class Matcher:
         return matches
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        folded = b" %s " % _fold(text)
-        words = folded.split()
-        for key in self._keys.intersection(words):
-            for needle, lead, length in self._forms[key]:
-                for start in _positions(folded, needle):
-                    yield start - lead, start - lead + length
-        if self._lexicon.stems:
-            stemmed = [b" " + word for word in set(words) if word.startswith(self._stems)]
-            for needle in stemmed + self._compound_stems:
-                for start in _positions(folded, needle):
-                    rest = _WORD.match(text, start + len(needle) - 1)
-                    yield start, rest.end() if rest else start
-
-
-def _positions(folded: bytes, needle: bytes) -> Iterator[int]:
-    position = folded.find(needle)
-    while position >= 0:
-        yield position
-        position = folded.find(needle, position + 1)
+        if not self._lexicon:
+            return
+        for last, (back, length) in self._automaton.iter(f" {_fold(text)} "):
+            start, end = last - back, last - back + length
+            is_stem = back == length
+            rest = _WORD.match(text, end) if is_stem else None
+            yield start, rest.end() if rest else end
 
 
 def candidates(matcher: Matcher, text: str, name_words: Container[str]) -> list[Match]:

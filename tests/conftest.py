@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.harness import SHARED
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -30,9 +32,9 @@ class Result:
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data, which is not part of the project."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    folder = SHARED
     if not folder.is_dir():
-        pytest.skip("the real data in ../shared/data is absent")
+        pytest.skip("the real data is absent: set ADJECTIVAL_DATA (docs/training.md)")
     return folder
 
 

@@ -94,7 +94,8 @@ def test_only_whole_words_match_and_the_longest_wins():
 def test_the_light_modules_import_nothing_heavy():
     code = (
         "import sys, lexicon.markers, lexicon.mentions, lexicon.names, lexicon.sentences, "
-        "lexicon.version, lexicon.custom; print({'numpy', 'spacy'} & sys.modules.keys())"
+        "lexicon.version, lexicon.statements, lexicon.custom; "
+        "print({'numpy', 'spacy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

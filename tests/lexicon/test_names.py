@@ -66,3 +66,50 @@ def test_a_text_that_only_says_she_is_not_about_the_one_person_it_names():
 def test_gender_follows_the_subjects_pronouns_and_not_a_relatives():
     assert infer_gender("Her father was a poet. He was moody, and he left.") == "female"
     assert infer_gender("No pronouns here.") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Arthur Wellesley, 1st Duke of Wellington", {"arthur", "wellesley", "wellington"}),
+        ("Duke of Wellington", {"wellington"}),
+        ("Prince Philip, Duke of Edinburgh", {"philip"}),
+        ("Austen, Jane, 1775-1817", {"jane", "austen"}),
+        ("Scott, Walter, Sir, 1771-1832", {"walter", "scott"}),
+    ],
+)
+def test_peers_go_by_their_title_and_catalogues_invert_names(name, words):
+    assert name_words(Subject(name)) == words
+
+
+def test_the_opening_supplies_a_peerage():
+    text = "Benjamin Disraeli, 1st Earl of Beaconsfield, was a statesman."
+    assert Identity(Subject("Benjamin Disraeli"), text).referent("Lord Beaconsfield") == "subject"
+
+
+MEN = "The Duke of Kent was in debt. He hid his bills, and he blamed his brothers. " * 300
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Queen Victoria", "Victoria was born. " * 9),
+        ("Victoria", "Victoria said that she would. " * 9),
+    ],
+)
+def test_gender_is_by_title_and_by_the_pronouns_after_the_name(name, text):
+    identity = Identity(Subject(name), MEN + text)
+    assert (identity.gender, identity.words) == ("female", {"victoria"})
+
+
+def test_a_given_gender_stands():
+    assert (
+        Identity(Subject("George Eliot", gender="female"), "Eliot said he would.").gender
+        == "female"
+    )
+
+
+def test_a_title_that_the_text_gives_the_subject_names_them():
+    text = "General Gordon said that he would go. " * 4 + "General Hicks went."
+    assert Identity(Subject("Charles Gordon"), text).referent("General") == "subject"
+    assert Identity(Subject("William Hicks"), text).referent("General") == "other"

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lexicon.context import Page, Vocabulary, Window
+from lexicon.attribution import Window, window
 from lexicon.markers import default_lexicon
+from lexicon.masking import MaskedText
 from lexicon.matching import Matcher, candidates
 from lexicon.mentions import ABOUT, Subject
 from training.lexicon.labels import Label, biographies
@@ -22,24 +23,22 @@ class Example(NamedTuple):
     chances: tuple[float, ...] = ()
 
 
-def real_examples(
-    names: Iterable[str], labels: Iterable[Label], vocabulary: Vocabulary
-) -> Iterator[Example]:
+def real_examples(names: Iterable[str], labels: Iterable[Label]) -> Iterator[Example]:
     """Every candidate in these people's biographies."""
     known: dict[str, dict[int, int]] = defaultdict(dict)
     for label in labels:
         known[label.name][label.offset] = ABOUT.index(label.about)
     matcher = Matcher(default_lexicon())
     for name in names:
-        page = Page(biographies()[name], Subject(name), vocabulary)
+        page = MaskedText(biographies()[name], Subject(name))
         for match in candidates(matcher, page.text, page.identity.words):
-            yield Example(page.window(match), known[name].get(match.start), name, match.start)
+            yield Example(window(page, match), known[name].get(match.start), name, match.start)
 
 
-def plain_examples(count: int, vocabulary: Vocabulary, seed: int = 0) -> Iterator[Example]:
+def plain_examples(count: int, seed: int = 0) -> Iterator[Example]:
     matcher = Matcher(default_lexicon())
     for text, offset, about in plain_sentences(count, seed):
-        page = Page(text, SUBJECT, vocabulary)
+        page = MaskedText(text, SUBJECT)
         for match in matcher.find(text):
             if match.start == offset:
-                yield Example(page.window(match), ABOUT.index(about))
+                yield Example(window(page, match), ABOUT.index(about))

@@ -1,4 +1,4 @@
-"""Write the trained networks as ONNX graphs with 8-bit weights, for lexicon/model.py."""
+"""Write the trained networks as ONNX graphs with 8-bit weights, for lexicon/attribution.py."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from lexicon.context import PLACEHOLDERS
+from lexicon.attribution import PLACEHOLDERS
 from training.lexicon.networks import HEAD_WIDTH, POSITIONS, Encoder, Screen
 
 #: onnxruntime's fused operators, which its optimiser does not find in every exported graph.

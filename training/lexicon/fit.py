@@ -7,9 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexicon.context import PARTS_OF_SPEECH, PLACEHOLDERS, Window
+from lexicon.attribution import PARTS_OF_SPEECH, PLACEHOLDERS, Window, screen_inputs
 from lexicon.mentions import ABOUT
-from lexicon.model import screen_inputs
 from training.lexicon.examples import Example
 from training.lexicon.networks import Batch, Encoder, Screen
 

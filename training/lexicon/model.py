@@ -2,14 +2,12 @@
 
 import json
 import random
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from lexicon.context import Vocabulary
+from lexicon.attribution import ENCODER, SCREEN, encode
 from lexicon.mentions import ABOUT
-from lexicon.model import Model
 from lexicon.wordlists import DATA
 from training.lexicon.examples import Example, plain_examples, real_examples
 from training.lexicon.export import export_encoder, export_screen
@@ -26,8 +24,6 @@ CUTS = ((126, 12_500), (112, 9_000), (100, 6_800))
 
 # Chosen on the development people and the shared labels of people who are not held out.
 TEMPERATURE = 1.25
-THRESHOLD = 0.6
-SCREEN_THRESHOLD = 0.04
 
 
 class Material:
@@ -35,21 +31,22 @@ class Material:
 
     def __init__(self) -> None:
         names = [name for name in biographies() if not is_held_out(name)]
-        self.words, self.also_names = choose_words(biographies()[name] for name in names)
-        self.vocabulary = Vocabulary(self.words, self.also_names)
-        self.vectors = starting_vectors(self.words, PRETRAINED)
+        words, also_names = choose_words(biographies()[name] for name in names)
+        stored = {"words": " ".join(words), "also_names": " ".join(also_names)}
+        (DATA / "vocabulary.json").write_text(json.dumps(stored, indent=1), encoding="utf-8")
+        self.vectors = starting_vectors(words, PRETRAINED)
         names = [name for name in names if not is_development(name)]
-        self.candidates = list(real_examples(names, own_labels("training"), self.vocabulary))
+        self.candidates = list(real_examples(names, own_labels("training")))
         self.labelled = [example for example in self.candidates if example.about is not None]
         self.real = self.labelled
 
     def epoch(self, size: int | None = None) -> list[Example]:
         """The real labels, with fresh variations and plain sentences."""
         chance = random.Random(random.random())
-        examples = [*self.real, *variations(self.labelled, self.vocabulary, chance)]
+        examples = [*self.real, *variations(self.labelled, chance)]
         # Real denials are rare, so they are seen more often.
         examples += [e for e in self.real if e.about == ABOUT.index("denied")] * 2
-        examples += plain_examples(2400, self.vocabulary, chance.getrandbits(32))
+        examples += plain_examples(2400, chance.getrandbits(32))
         return chance.sample(examples, size or len(examples))
 
 
@@ -63,27 +60,19 @@ def narrow(encoder: Encoder, material: Material) -> None:
     fit_encoder(encoder, [material.epoch() for _ in range(2)], rate=1.3e-4)
 
 
-def save(encoder: Encoder, material: Material, folder: Path) -> None:
+def save(encoder: Encoder, material: Material) -> None:
     """Write the encoder, and a screen that is taught to imitate it."""
-    settings = {
-        "threshold": THRESHOLD,
-        "screen_threshold": SCREEN_THRESHOLD,
-        "words": " ".join(material.words),
-        "also_names": " ".join(material.also_names),
-    }
-    (folder / "attribution.json").write_text(json.dumps(settings, indent=1), encoding="utf-8")
-    export_encoder(encoder, TEMPERATURE, folder / "encoder.onnx")
+    export_encoder(encoder, TEMPERATURE, ENCODER)
 
-    examples = [*material.candidates, *plain_examples(6000, material.vocabulary)]
-    examples += variations(material.labelled, material.vocabulary, random.Random(0))
-    model, sure = Model(folder), np.eye(len(ABOUT))
+    examples = [*material.candidates, *plain_examples(6000)]
+    examples += variations(material.labelled, random.Random(0))
+    sure = np.eye(len(ABOUT))
     chances = [
-        model.encode(example.window) if example.name else sure[example.about]
-        for example in examples
+        encode(example.window) if example.name else sure[example.about] for example in examples
     ]
     screen = Screen(material.vectors)
     fit_screen(screen, [example.window for example in examples], np.array(chances), epochs=8)
-    export_screen(screen, folder / "screen.onnx")
+    export_screen(screen, SCREEN)
 
 
 def main() -> None:
@@ -93,7 +82,7 @@ def main() -> None:
     encoder = Encoder(PRETRAINED, material.vectors)
     fit_encoder(encoder, [material.epoch() for _ in range(2)], rate=1.5e-4)
     narrow(encoder, material)
-    save(encoder, material, DATA)
+    save(encoder, material)
 
 
 if __name__ == "__main__":

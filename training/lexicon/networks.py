@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 
-from lexicon.context import PAD, PARTS_OF_SPEECH, PLACEHOLDERS, Window
+from lexicon.attribution import PAD, PARTS_OF_SPEECH, PLACEHOLDERS, Window
 from lexicon.mentions import ABOUT
 
 HEAD_WIDTH = 32

@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterable, Iterator
 
-from lexicon.context import PARTS_OF_SPEECH, SUBJECT, Vocabulary, Window
+from lexicon.attribution import PARTS_OF_SPEECH, Window, word_ids
+from lexicon.masking import SUBJECT
 from lexicon.mentions import ABOUT
 from lexicon.wordlists import word_list
 from training.lexicon.examples import Example
@@ -16,22 +17,20 @@ _NEGATIONS = (
 _WANTS = ("lack of", "lack of", "complete lack of", "want of", "absence of", "loss of")
 
 
-def variations(
-    examples: Iterable[Example], vocabulary: Vocabulary, chance: random.Random
-) -> Iterator[Example]:
+def variations(examples: Iterable[Example], chance: random.Random) -> Iterator[Example]:
     for example in examples:
         if example.about in (_OWN, _OTHER) and chance.random() < 0.3:
             about = _DENIED if example.about == _OWN else _OTHER
-            if window := _negated(example.window, vocabulary, chance):
+            if window := _negated(example.window, chance):
                 yield Example(window, about)
         swap = example.about in (_OWN, _DENIED) and chance.random() < 0.08
-        if swap and (window := _of_someone_else(example.window, vocabulary, chance)):
+        if swap and (window := _of_someone_else(example.window, chance)):
             yield Example(window, _OTHER)
 
 
-def _negated(window: Window, vocabulary: Vocabulary, chance: random.Random) -> Window | None:
+def _negated(window: Window, chance: random.Random) -> Window | None:
     """Turn "was a shy" into "was never a shy", or "his tact" into "his lack of tact"."""
-    ids, place = vocabulary.ids, window.focus
+    ids, place = word_ids(), window.focus
     if PARTS_OF_SPEECH[window.part_of_speech] == "noun":
         leads, words = ("his", "'s"), chance.choice(_WANTS)
     else:
@@ -46,13 +45,11 @@ def _negated(window: Window, vocabulary: Vocabulary, chance: random.Random) -> W
     return window._replace(tokens=tokens, focus=window.focus + len(added))
 
 
-def _of_someone_else(
-    window: Window, vocabulary: Vocabulary, chance: random.Random
-) -> Window | None:
+def _of_someone_else(window: Window, chance: random.Random) -> Window | None:
     """Give the subject's place to another, with pronouns that cannot be the subject's."""
-    ids = vocabulary.ids
-    if SUBJECT not in window.tokens[: window.focus] and ids["he"] not in window.tokens:
+    ids = word_ids()
+    if ids[SUBJECT] not in window.tokens[: window.focus] and ids["he"] not in window.tokens:
         return None
     swaps = {ids["he"]: ids["she"], ids["his"]: ids["her"], ids["himself"]: ids["herself"]}
-    swaps[SUBJECT] = ids[chance.choice(["<other>", "<other>", "<relative>"])]
+    swaps[ids[SUBJECT]] = ids[chance.choice(["<other>", "<other>", "<relative>"])]
     return window._replace(tokens=[swaps.get(token, token) for token in window.tokens])

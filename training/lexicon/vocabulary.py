@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from lexicon.context import PLACEHOLDERS
+from lexicon.attribution import PLACEHOLDERS
 from lexicon.markers import default_lexicon
 from lexicon.wordlists import word_list, word_pairs
 
