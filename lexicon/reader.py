@@ -75,7 +75,7 @@ def likely_codings(chances: NDArray[np.float32]) -> tuple[Coding, ...]:
 
 def screen(sentences: Sequence[list[int]]) -> NDArray[np.float32]:
     """Each sentence's probability of being a statement, judged without its context."""
-    lengths = np.array([len(sentence) for sentence in sentences], np.int32)
+    lengths = np.array([len(sentence) for sentence in sentences], np.int64)
     chances = np.zeros(len(sentences), np.float32)
     order = np.argsort(lengths, kind="stable")
     order = order[lengths[order] > 0]
@@ -100,7 +100,7 @@ def encoder_inputs(context: list[int], sentence: list[int]) -> tuple[list[int], 
 def encode(
     context: list[int], sentence: list[int]
 ) -> tuple[float, NDArray[np.float32], NDArray[np.float32]]:
-    """The probability of a statement, and if it is one, of each of KINDS and of CODINGS."""
+    """The probability of a statement, a score for each of KINDS, and each coding's probability."""
     # One at a time: 8-bit scaling is shared within a batch, so neighbours would sway a result.
     tokens, segments = encoder_inputs(context, sentence)
     inputs = {"tokens": np.array(tokens, np.int64), "segments": np.array(segments, np.int64)}

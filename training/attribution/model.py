@@ -1,4 +1,4 @@
-"""Rebuild the attribution model in lexicon/data: ``python -m training.lexicon.model``."""
+"""Rebuild the attribution model in lexicon/data: ``python -m training.attribution.model``."""
 
 import json
 import random
@@ -9,14 +9,14 @@ import torch
 from lexicon.attribution import ENCODER, SCREEN, encode
 from lexicon.mentions import ABOUT
 from lexicon.wordlists import DATA
-from training.lexicon.examples import Example, plain_examples, real_examples
-from training.lexicon.export import export_encoder, export_screen
-from training.lexicon.fit import fit_encoder, fit_screen, soften
-from training.lexicon.labels import biographies, is_development, is_held_out, own_labels
-from training.lexicon.networks import Encoder, Screen
-from training.lexicon.prune import prune
-from training.lexicon.variations import variations
-from training.lexicon.vocabulary import choose_words, starting_vectors
+from training.attribution.examples import Example, plain_examples, real_examples
+from training.attribution.export import export_encoder, export_screen
+from training.attribution.fit import fit_encoder, fit_screen, losses, soften
+from training.attribution.labels import biographies, is_development, is_held_out, own_labels
+from training.attribution.networks import Encoder, Screen
+from training.attribution.variations import variations
+from training.attribution.vocabulary import choose_words, starting_vectors
+from training.encoders import prune
 
 PRETRAINED = "intfloat/e5-small-v2"
 #: The heads and neurons left after each cut, of 144 and 18,432.
@@ -55,7 +55,7 @@ def narrow(encoder: Encoder, material: Material) -> None:
     unlabelled = [example for example in material.candidates if example.about is None]
     material.real = list(soften(encoder, material.labelled + random.sample(unlabelled, 3000)))
     for heads, neurons in CUTS:
-        prune(encoder, material.epoch(1000), heads, neurons)
+        prune(encoder.layers, losses(encoder, material.epoch(1000)), heads, neurons)
         fit_encoder(encoder, [material.epoch(4000)], rate=1e-4)
     fit_encoder(encoder, [material.epoch() for _ in range(2)], rate=1.3e-4)
 

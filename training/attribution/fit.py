@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from lexicon.attribution import PARTS_OF_SPEECH, PLACEHOLDERS, Window, screen_inputs
 from lexicon.mentions import ABOUT
-from training.lexicon.examples import Example
-from training.lexicon.networks import Batch, Encoder, Screen
+from training.attribution.examples import Example
+from training.attribution.networks import Batch, Encoder, Screen
+from training.encoders import Trainer
 
 #: How often a marker is hidden, so that users' words, which the model never saw, work too.
 HIDDEN = 0.05
@@ -33,7 +34,7 @@ def fit_encoder(encoder: Encoder, epochs: Iterable[list[Example]], rate: float) 
     # Lower layers know more that is worth keeping, and so move less.
     for depth, layer in enumerate(reversed(encoder.layers)):
         groups.append({"params": layer.parameters(), "lr": rate * 0.85**depth})
-    trainer = _Trainer(encoder, groups, len(batches))
+    trainer = Trainer(encoder, groups, len(batches))
     unknown = PLACEHOLDERS.index(f"<{PARTS_OF_SPEECH[0]}>")
     for examples in batches:
         batch, targets = tensors(examples)
@@ -41,8 +42,15 @@ def fit_encoder(encoder: Encoder, epochs: Iterable[list[Example]], rate: float) 
         batch.tokens[hide, batch.focus[hide]] = unknown + batch.part_of_speech[hide]
         with torch.autocast("cpu", torch.bfloat16):
             logits = encoder(batch)
-        trainer.step(logits, targets)
+        trainer.step(loss(logits, targets))
     encoder.eval()
+
+
+def losses(encoder: Encoder, examples: list[Example]) -> Iterator[Tensor]:
+    for batch, targets in map(tensors, batches_of(examples, 16)):
+        with torch.autocast("cpu", torch.bfloat16):
+            logits = encoder(batch)
+        yield loss(logits, targets)
 
 
 @torch.no_grad()
@@ -63,9 +71,10 @@ def fit_screen(screen: Screen, windows: Sequence[Window], chances: np.ndarray, e
     batches = [rows for _ in range(epochs) for rows in torch.randperm(len(windows)).split(256)]
     rest = [weights for name, weights in screen.named_parameters() if "project" not in name]
     groups = [{"params": screen.project.parameters(), "lr": 3e-2}, {"params": rest, "lr": 6e-3}]
-    trainer = _Trainer(screen, groups, len(batches))
+    trainer = Trainer(screen, groups, len(batches))
     for rows in batches:
-        trainer.step(screen(**{name: side[rows] for name, side in inputs.items()}), targets[rows])
+        logits = screen(**{name: side[rows] for name, side in inputs.items()})
+        trainer.step(loss(logits, targets[rows]))
     screen.eval()
 
 
@@ -80,19 +89,3 @@ def batches_of(examples: list[Example], size: int) -> list[list[Example]]:
     ordered = sorted(examples, key=lambda example: len(example.window.tokens) + 4 * random.random())
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     return random.sample(batches, len(batches))
-
-
-class _Trainer:
-    def __init__(self, network: nn.Module, groups: list[dict], steps: int) -> None:
-        self._network = network.train()
-        self._optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-        self._schedule = torch.optim.lr_scheduler.LambdaLR(
-            self._optimiser, lambda step: min((step + 1) / 0.06, (steps - step) / 0.94) / steps
-        )
-
-    def step(self, logits: Tensor, targets: Tensor) -> None:
-        loss(logits, targets).backward()
-        nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
-        self._optimiser.step()
-        self._schedule.step()
-        self._optimiser.zero_grad()

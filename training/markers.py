@@ -1,4 +1,4 @@
-"""Build lexicon/data/markers.csv: ``python -m training.lexicon.table``.
+"""Build lexicon/data/markers.csv: ``python -m training.markers``.
 
 words.csv names each derived word and its basis: for an adjective the nearest published marker,
 and for a noun or an adverb the adjective that it stands for.

@@ -9,8 +9,8 @@ from lexicon.markers import default_lexicon
 from lexicon.masking import MaskedText
 from lexicon.matching import Matcher, candidates
 from lexicon.mentions import ABOUT, Subject
-from training.lexicon.labels import Label, biographies
-from training.lexicon.plain import SUBJECT, plain_sentences
+from training.attribution.labels import Label, biographies
+from training.attribution.plain import SUBJECT, plain_sentences
 
 
 class Example(NamedTuple):

@@ -1,4 +1,4 @@
-"""Measure the shipped model on the held-out people: ``python -m training.lexicon.evaluate``."""
+"""Measure the shipped model on the held-out people: ``python -m training.attribution.evaluate``."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from lexicon.attribution import find_mentions
 from lexicon.markers import default_lexicon
 from lexicon.matching import Matcher
 from lexicon.mentions import ABOUT, Subject
-from training.lexicon.labels import Label, biographies, is_held_out, own_labels, shared_labels
+from training.attribution.labels import Label, biographies, is_held_out, own_labels, shared_labels
 
 RESAMPLES = 2000
 

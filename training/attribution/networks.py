@@ -10,8 +10,8 @@ from transformers import AutoModel
 
 from lexicon.attribution import PAD, PARTS_OF_SPEECH, PLACEHOLDERS, Window
 from lexicon.mentions import ABOUT
+from training.encoders import Layer
 
-HEAD_WIDTH = 32
 POSITIONS = 64
 
 
@@ -28,28 +28,6 @@ class Batch(NamedTuple):
             torch.tensor([w.focus for w in windows]),
             torch.tensor([w.part_of_speech for w in windows]),
         )
-
-
-class Layer(nn.Module):
-    """A BERT layer that can lose attention heads and neurons."""
-
-    def __init__(self, bert: nn.Module) -> None:
-        super().__init__()
-        attention, output = bert.attention.self, bert.attention.output
-        self.query, self.key, self.value = attention.query, attention.key, attention.value
-        self.merge, self.attention_norm = output.dense, output.LayerNorm
-        self.widen, self.narrow = bert.intermediate.dense, bert.output.dense
-        self.output_norm = bert.output.LayerNorm
-
-    def forward(self, queries: Tensor, states: Tensor, mask: Tensor) -> Tensor:
-        query, key, value = (
-            projected.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
-            for projected in (self.query(queries), self.key(states), self.value(states))
-        )
-        scores = query @ key.transpose(2, 3) * HEAD_WIDTH**-0.5 + mask
-        attended = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
-        states = self.attention_norm(queries + self.merge(attended))
-        return self.output_norm(states + self.narrow(functional.gelu(self.widen(states))))
 
 
 class Encoder(nn.Module):
@@ -88,7 +66,7 @@ class Encoder(nn.Module):
         states = states + functional.embedding(distance + POSITIONS, self.distances)
         states = states + (distance == 0)[..., None] * self.parts[batch.part_of_speech, None]
         states = functional.dropout(self.norm(states), 0.1, self.training)
-        mask = torch.where(batch.tokens == PAD, -1e4, 0.0)[:, None, None]
+        mask = (batch.tokens != PAD)[:, None, None]
         for layer in self.layers[:-1]:
             states = layer(states, states, mask)
         # Only the marker's state is read, so the last layer computes no other.

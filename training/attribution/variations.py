@@ -7,7 +7,7 @@ from lexicon.attribution import PARTS_OF_SPEECH, Window, word_ids
 from lexicon.masking import SUBJECT
 from lexicon.mentions import ABOUT
 from lexicon.wordlists import word_list
-from training.lexicon.examples import Example
+from training.attribution.examples import Example
 
 _OWN, _DENIED, _OTHER = (ABOUT.index(about) for about in ("subject", "denied", "other_person"))
 _NEGATIONS = (
