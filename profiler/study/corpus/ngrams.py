@@ -1,33 +1,36 @@
 """Count each author's n-grams, as integers in arrays.
 
-An n-gram's key is the number of its first n - 1 words' phrase, times the size of the lexicon,
-plus its last word's number. A phrase has no more authors than any part of it has, so each order
-extends only the phrases that the order before it kept.
+The corpus is read twice: to find the n-grams that enough authors use, and to count just those.
+So the many rare n-grams are never held author by author.
 """
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial, reduce
+from itertools import pairwise, repeat
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from crawler.errors import UserError
 from profiler.parallel import parallel_map
-from profiler.progress import track
+from profiler.progress import counted, track
+from profiler.stats.tfidf import count_terms, stack_rows
 from profiler.study.corpus.encoding import BREAK, Codes, EncodedCorpus, Offsets, read_corpus
 from profiler.study.corpus.messages import MessageSource
 
-Keys = NDArray[np.int64]
+Result = TypeVar("Result")
 
 MAX_ORDER = 5
-SHARD_TOKENS = 4_000_000
-# Few enough that a key and an author fit one 64-bit integer.
+SHARD_TOKENS = 2_000_000
+# Few enough that a phrase's key and an author fit one 64-bit integer.
 _SHARD_AUTHORS = 20_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class NgramCounts:
     authors: list[str]
     #: Tokens joined by spaces. Shorter n-grams come first, and each order is alphabetical.
@@ -37,21 +40,22 @@ class NgramCounts:
     #: Each author's total of tokens, those outside the vocabulary included.
     words: Offsets
 
+    def __repr__(self) -> str:
+        sizes = counted(len(self.authors), "author"), counted(len(self.vocabulary), "n-gram")
+        return f"<NgramCounts: {', '.join(sizes)}>"
+
 
 class _Shard(NamedTuple):
-    """Some whole authors, with `BREAK` in place of each word that is not counted."""
+    """Some whole authors."""
 
+    #: Numbers of words, and `BREAK` for each word that is not counted.
     tokens: Codes
+    #: Each author's number of entries in `tokens`.
     lengths: Offsets
-    size: int
-    #: The sorted keys of the phrases kept so far, from pairs up. None when counting words.
-    phrases: list[Keys] | None
-
-
-class _ShardCounts(NamedTuple):
-    keys: Keys
-    #: A column for each key.
-    counts: sparse.csc_array
+    words: int
+    #: For each order from 2 up, a phrase's number plus one. The row is the number of the phrase
+    #: without its last word, and the column is that word's.
+    tables: list[sparse.csr_array]
 
 
 def count_ngrams(
@@ -70,129 +74,140 @@ def count_ngrams(
     if not orders or not set(orders) <= set(range(1, MAX_ORDER + 1)):
         raise UserError(f"N-grams have from 1 to {MAX_ORDER} words.")
     corpus = read_corpus(messages)
-    if vocabulary is not None:
-        return _count_given(corpus, vocabulary)
-    keys, counts = _common(_tallies(corpus, np.arange(len(corpus.lexicon)), None), min_authors)
-    order = sorted(range(len(keys)), key=[corpus.lexicon[key] for key in keys].__getitem__)
-    words = [corpus.lexicon[key] for key in keys[order]]
-    names, blocks, numbers = [words], [counts[:, order]], _numbers(corpus, words)
-    phrases: list[Keys] = []
-    for _ in range(1, max(orders)):
-        keys, counts = _common(_tallies(corpus, numbers, phrases), min_authors)
-        phrases.append(keys)
-        heads, lasts = (part.tolist() for part in np.divmod(keys, max(len(words), 1)))
-        names.append([f"{names[-1][a]} {words[b]}" for a, b in zip(heads, lasts, strict=True)])
-        blocks.append(counts)
-    wanted = sorted(set(orders))
-    matrix = sparse.hstack([blocks[n - 1] for n in wanted], format="csr")
-    matrix.sort_indices()
-    return NgramCounts(
-        corpus.authors, [name for n in wanted for name in names[n - 1]], matrix, corpus.words
-    )
+    if vocabulary is None:
+        common = common_ngrams(corpus, max(orders), min_authors)
+        vocabulary = [ngram for ngram in common if ngram.count(" ") + 1 in orders]
+    words, tables, columns = _index(vocabulary)
+    shards = _map_shards(partial(_count, columns), corpus, words, tables, "Counting n-grams")
+    counts = sparse.vstack(list(shards), format="csr")
+    return NgramCounts(corpus.authors, list(vocabulary), counts, corpus.words)
 
 
-def _count_given(corpus: EncodedCorpus, vocabulary: Sequence[str]) -> NgramCounts:
+def common_ngrams(corpus: EncodedCorpus, longest: int, min_authors: int) -> dict[str, int]:
+    """Each n-gram that enough authors use, with its count in the whole corpus."""
+    shards = _map_shards(_survey_words, corpus, corpus.lexicon, [], "Finding common words")
+    keys, totals = _common(shards, min_authors)
+    common = dict(sorted(zip([corpus.lexicon[key] for key in keys], totals, strict=True)))
+    words = prefixes = list(common)
+    tables: list[sparse.csr_array] = []
+    while prefixes and len(tables) + 1 < longest:
+        doing = f"Finding common {len(tables) + 2}-grams"
+        shards = _map_shards(_survey_phrases, corpus, words, tables, doing)
+        keys, totals = _common(shards, min_authors)
+        tables.append(_table(keys, len(prefixes), len(words)))
+        prefixes = [f"{prefixes[key // len(words)]} {words[key % len(words)]}" for key in keys]
+        common.update(zip(prefixes, totals, strict=True))
+    return common
+
+
+def _index(vocabulary: Sequence[str]) -> tuple[list[str], list[sparse.csr_array], Offsets]:
+    """The words and tables that find these n-grams, and each one's column among all they find."""
     ngrams = [ngram.split(" ") for ngram in vocabulary]
     words = sorted({word for ngram in ngrams for word in ngram})
-    codes = {word: code for code, word in enumerate(words)}
-    numbers = _numbers(corpus, words)
-    blocks = [_columns(_tallies(corpus, numbers, None), np.arange(len(words)))]
-    phrases: list[Keys] = []
-    # Each n-gram's column in the block of the longest head that has been counted.
-    heads = np.array([codes[ngram[0]] for ngram in ngrams], np.int64)
+    numbers = {word: number for number, word in enumerate(words)}
     lengths = np.array([len(ngram) for ngram in ngrams], np.int64)
-    for known in range(1, lengths.max(initial=1)):
-        longer = np.flatnonzero(lengths > known)
-        lasts = np.array([codes[ngrams[row][known]] for row in longer], np.int64)
-        keys, heads[longer] = np.unique(heads[longer] * len(words) + lasts, return_inverse=True)
-        blocks.append(_columns(_tallies(corpus, numbers, phrases, len(words)), keys))
-        phrases.append(keys)
-    starts = np.cumsum([0, *(block.shape[1] for block in blocks)])
-    matrix = sparse.hstack(blocks, format="csr")[:, starts[lengths - 1] + heads]
-    matrix.sort_indices()
-    return NgramCounts(corpus.authors, list(vocabulary), matrix, corpus.words)
+    # The number of each n-gram's longest prefix so far, among the phrases of that order.
+    prefixes = np.array([numbers[ngram[0]] for ngram in ngrams], np.int64)
+    tables, sizes = [], [len(words)]
+    for length in range(1, lengths.max(initial=1)):
+        longer = np.flatnonzero(lengths > length)
+        following = np.array([numbers[ngrams[row][length]] for row in longer], np.int64)
+        keys = prefixes[longer] * len(words) + following
+        keys, prefixes[longer] = np.unique(keys, return_inverse=True)
+        tables.append(_table(keys, sizes[-1], len(words)))
+        sizes.append(len(keys))
+    return words, tables, np.cumsum([0, *sizes])[lengths - 1] + prefixes
 
 
-def _numbers(corpus: EncodedCorpus, words: list[str]) -> Offsets:
-    """For each word of the corpus, its position in `words`, or `BREAK`."""
-    codes = {word: code for code, word in enumerate(words)}
-    return np.array([codes.get(word, BREAK) for word in corpus.lexicon], np.int64)
+def _table(keys: ArrayLike, prefixes: int, words: int) -> sparse.csr_array:
+    """A phrase's key is its prefix's number times the number of words, plus its last word's."""
+    cells = np.divmod(np.asarray(keys, np.int64), words)
+    numbers = np.arange(1, len(cells[0]) + 1, dtype=np.int32)
+    return sparse.csr_array((numbers, cells), (prefixes, words))
 
 
-def _tallies(
-    corpus: EncodedCorpus, numbers: Offsets, phrases: list[Keys] | None, size: int | None = None
-) -> list[_ShardCounts]:
-    size = size or int(numbers.max(initial=0)) + 1
-    renumbered = np.append(numbers, BREAK).astype(np.int32)
-    spans = list(_spans(corpus.bounds))
+def _map_shards(
+    function: Callable[[_Shard], Result],
+    corpus: EncodedCorpus,
+    words: list[str],
+    tables: list[sparse.csr_array],
+    doing: str,
+) -> Iterator[Result]:
+    numbers = {word: number for number, word in enumerate(words)}
+    # The last entry maps BREAK, which is -1, to itself.
+    renumbered = np.array([*map(numbers.get, corpus.lexicon, repeat(BREAK)), BREAK], np.int32)
+    lengths = corpus.words + corpus.messages
+    blocks = np.cumsum(lengths) // SHARD_TOKENS + np.arange(len(lengths)) // _SHARD_AUTHORS
+    spans = [slice(*ends) for ends in pairwise(_run_bounds(blocks).tolist())]
     shards = (
-        _Shard(renumbered[corpus.tokens[span[0] : span[-1]]], np.diff(span), size, phrases)
-        for span in spans
+        _Shard(renumbered[corpus.tokens(span)], lengths[span], len(words), tables) for span in spans
     )
-    doing = f"Counting {1 if phrases is None else len(phrases) + 2}-grams"
-    return list(track(parallel_map(_tally, shards), doing, len(spans)))
+    return track(parallel_map(function, shards), doing, len(spans))
 
 
-def _spans(bounds: Offsets) -> Iterator[Offsets]:
-    first = 0
-    while True:
-        last = int(np.searchsorted(bounds, bounds[first] + SHARD_TOKENS))
-        last = min(last, first + _SHARD_AUTHORS, len(bounds) - 1)
-        yield bounds[first : last + 1]
-        if (first := last) == len(bounds) - 1:
-            return
+def _number_ngrams(shard: _Shard) -> list[Codes]:
+    """For each order, the number of the n-gram that starts at each token, or `BREAK`."""
+    orders = [shard.tokens]
+    for length, table in enumerate(shard.tables, 1):
+        prefixes, following = orders[-1][:-length], shard.tokens[length:]
+        starts = np.flatnonzero((prefixes != BREAK) & (following != BREAK))
+        numbers = np.full(len(shard.tokens), BREAK, np.int32)
+        if len(starts):
+            numbers[starts] = table[prefixes[starts], following[starts]] - 1
+        orders.append(numbers)
+    return orders
 
 
-def _tally(shard: _Shard) -> _ShardCounts:
-    tokens, authors = shard.tokens, len(shard.lengths)
-    starts = np.flatnonzero(tokens != BREAK)
-    keys = tokens[starts].astype(np.int64)
-    for known, kept in enumerate([] if shard.phrases is None else [None, *shard.phrases], 1):
-        following = tokens[starts + known]
-        alive = following != BREAK
-        if kept is not None:
-            keys, found = _find(keys, kept)
-            alive &= found
-        starts, keys = starts[alive], keys[alive] * shard.size + following[alive]
-    keys *= authors
-    keys += np.repeat(np.arange(authors, dtype=np.int32), shard.lengths)[starts]
-    keys.sort()
-    runs = _runs(keys)
-    keys, rows = np.divmod(keys[runs[:-1]], max(authors, 1))
-    columns = _runs(keys)
-    parts = tuple(part.astype(np.int32) for part in (np.diff(runs), rows, columns))
-    return _ShardCounts(keys[columns[:-1]], sparse.csc_array(parts, (authors, len(columns) - 1)))
+def _count(columns: Offsets, shard: _Shard) -> sparse.csr_array:
+    orders = np.column_stack(_number_ngrams(shard))
+    offsets = np.cumsum([0, shard.words, *(table.nnz for table in shard.tables)], dtype=np.int32)
+    authors = np.split(orders, np.cumsum(shard.lengths)[:-1])
+    rows = [count_terms((own + offsets[:-1])[own != BREAK]) for own in authors]
+    counts = stack_rows(rows, offsets[-1])[:, columns]
+    counts.sort_indices()
+    return counts.astype(np.int32)
 
 
-def _runs(ordered: Keys) -> Offsets:
+def _survey_words(shard: _Shard) -> sparse.csr_array:
+    starts = np.flatnonzero(shard.tokens != BREAK)
+    return _survey(shard, starts, shard.tokens[starts].astype(np.int64), shard.words)
+
+
+def _survey_phrases(shard: _Shard) -> sparse.csr_array:
+    """Of the phrases one word longer than the tables hold."""
+    prefixes = _number_ngrams(shard)[-1]
+    # A phrase has no more authors than its prefix has, or its suffix.
+    starts = np.flatnonzero((prefixes[:-1] != BREAK) & (prefixes[1:] != BREAK))
+    following = shard.tokens[starts + len(shard.tables) + 1]
+    keys = prefixes[starts].astype(np.int64) * shard.words + following
+    known = shard.tables[-1].nnz if shard.tables else shard.words
+    return _survey(shard, starts, keys, known * shard.words)
+
+
+def _survey(shard: _Shard, starts: Offsets, keys: Offsets, width: int) -> sparse.csr_array:
+    """A column for each key, with its number of authors in one row and of uses in the other."""
+    authors = len(shard.lengths)
+    uses = np.sort(keys * authors + np.repeat(np.arange(authors), shard.lengths)[starts])
+    first_uses = _run_bounds(uses)
+    keys = uses[first_uses[:-1]] // authors
+    first_users = _run_bounds(keys)
+    counts = np.concatenate([np.diff(first_users), np.diff(first_uses[first_users])])
+    index = sparse.get_index_dtype(maxval=max(width, len(counts)))
+    columns = np.tile(keys[first_users[:-1]].astype(index), 2)
+    rows = np.array([0, len(counts) // 2, len(counts)], index)
+    return sparse.csr_array((counts.astype(np.int32), columns, rows), (2, width))
+
+
+def _common(surveys: Iterator[sparse.csr_array], min_authors: int) -> tuple[list[int], list[int]]:
+    """The keys that enough authors use, and their numbers of uses."""
+    total = reduce(operator.add, surveys)
+    users, uses = np.split(total.data, 2)
+    kept = np.flatnonzero(users >= min_authors)
+    return total.indices[kept].tolist(), uses[kept].tolist()
+
+
+def _run_bounds(ordered: Offsets) -> Offsets:
     """Where each run of equal values starts, and then where the last one ends."""
     changes = np.ones(len(ordered) + 1, bool)
     changes[1:-1] = ordered[1:] != ordered[:-1]
     return np.flatnonzero(changes)
-
-
-def _find(keys: Keys, ordered: Keys) -> tuple[Offsets, NDArray[np.bool_]]:
-    positions = np.searchsorted(ordered, keys)
-    return positions, np.append(ordered, -1)[positions] == keys
-
-
-def _common(tallies: list[_ShardCounts], min_authors: int) -> tuple[Keys, sparse.csr_array]:
-    """The keys that enough authors use, and their counts."""
-    keys = np.concatenate([tally.keys for tally in tallies])
-    order = np.argsort(keys, kind="stable")
-    keys = keys[order]
-    users = np.concatenate([np.diff(tally.counts.indptr) for tally in tallies])[order]
-    starts = _runs(keys)[:-1]
-    kept = keys[starts[np.add.reduceat(users, starts) >= min_authors]]
-    return kept, _columns(tallies, kept)
-
-
-def _columns(tallies: list[_ShardCounts], keys: Keys) -> sparse.csr_array:
-    blocks = []
-    for tally in tallies:
-        positions, found = _find(keys, tally.keys)
-        block = tally.counts[:, positions[found]].tocsr()
-        columns = np.flatnonzero(found).astype(np.int32)[block.indices]
-        shape = (block.shape[0], len(keys))
-        blocks.append(sparse.csr_array((block.data, columns, block.indptr), shape))
-    return sparse.vstack(blocks, format="csr")

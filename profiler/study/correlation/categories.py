@@ -21,9 +21,8 @@ from crawler.files.opening import extension, read_text
 from crawler.files.tables import read_table
 from profiler.study.corpus.encoding import EncodedCorpus
 from profiler.study.corpus.messages import level_key
-from profiler.study.corpus.ngrams import count_ngrams
 from profiler.study.corpus.tokens import tokenize
-from profiler.study.correlation.features import FeatureTable, Kind, relative
+from profiler.study.correlation.features import FeatureTable, Kind, relative_frequencies
 
 MARKERS = "markers"
 TOPICS_FILE = "topics.csv"
@@ -92,12 +91,12 @@ def list_features(corpus: EncodedCorpus, lists: WordLists) -> FeatureTable:
     )
     # The order of a list's terms must not change the rounding of its sum.
     weights.sort_indices()
-    ngrams = count_ngrams(corpus, vocabulary=terms)
-    frequency = ngrams.counts.sum(axis=0) / ngrams.words.sum()
+    use = relative_frequencies(corpus, terms)
+    frequency = corpus.words @ use / corpus.words.sum()
     names = [f"{lists.kind}:{name}" for name in lists.weights]
     shares = dict(zip(terms, frequency.tolist(), strict=True))
     members = {name: _prevalent(match, shares) for name, match in zip(names, matches, strict=True)}
-    values = sparse.csc_array(relative(ngrams.counts, np.maximum(ngrams.words, 1)) @ weights)
+    values = sparse.csc_array(use @ weights)
     return FeatureTable(names, [lists.kind] * len(names), values, frequency @ weights, members)
 
 

@@ -1,7 +1,7 @@
 """What is measured of each author: the relative frequencies of n-grams, topics and categories."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,12 +10,14 @@ from scipy import sparse
 
 from profiler.stats.regression import Floats
 from profiler.study.corpus.encoding import EncodedCorpus, Offsets
-from profiler.study.corpus.ngrams import NgramCounts, count_ngrams
+from profiler.study.corpus.ngrams import common_ngrams, count_ngrams
 from profiler.study.correlation.settings import Settings
 
 Kind = Literal["ngram", "topic", "category"]
 
 _ANSCOMBE = 3 / 8
+# The transform works on this many parts in turn, to keep its temporary arrays small.
+_PARTS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,31 +58,29 @@ def min_authors(share: float, authors: int) -> int:
 
 def ngram_features(corpus: EncodedCorpus, settings: Settings) -> FeatureTable:
     least = min_authors(settings.min_share, len(corpus.authors))
-    ngrams = count_ngrams(corpus, range(1, settings.ngrams + 1), least)
-    names, counts = ngrams.vocabulary, ngrams.counts
-    frequency = counts.sum(axis=0) / ngrams.words.sum()
-    if settings.pmi:
-        kept = np.flatnonzero(_informative(ngrams, frequency))
-        names, counts, frequency = [names[at] for at in kept], counts[:, kept], frequency[kept]
-    values = relative(counts, ngrams.words)
+    common = common_ngrams(corpus, settings.ngrams, least)
+    total = int(corpus.words.sum())
+    frequency = {ngram: count / total for ngram, count in common.items()}
+    names = [ngram for ngram in common if not settings.pmi or _is_informative(ngram, frequency)]
+    values = relative_frequencies(corpus, names)
     if settings.anscombe:
         # 2√(x + c) − 2√c, in a form that loses no digits for a tiny x.
-        values.data /= (np.sqrt(values.data + _ANSCOMBE) + math.sqrt(_ANSCOMBE)) / 2
-    return FeatureTable(names, ["ngram"] * len(names), values, frequency, {})
+        for part in np.array_split(values.data, _PARTS):
+            part /= (np.sqrt(part + _ANSCOMBE) + math.sqrt(_ANSCOMBE)) / 2
+    shares = np.array([frequency[name] for name in names])
+    return FeatureTable(names, ["ngram"] * len(names), values, shares, {})
 
 
-def relative(counts: sparse.csr_array, words: Offsets) -> sparse.csc_array:
-    """Counts as shares of each author's words."""
-    columns = counts.tocsc()
-    shares = columns.data / words[columns.indices]
-    return sparse.csc_array((shares, columns.indices, columns.indptr), columns.shape)
+def relative_frequencies(corpus: EncodedCorpus, ngrams: Sequence[str]) -> sparse.csc_array:
+    """Each n-gram's share of each author's tokens."""
+    counts = count_ngrams(corpus, vocabulary=ngrams).counts.tocsc()
+    shares = corpus.words.astype(float)[counts.indices]
+    np.divide(counts.data, shares, out=shares)
+    return sparse.csc_array((shares, counts.indices, counts.indptr), counts.shape)
 
 
-def _informative(ngrams: NgramCounts, frequency: Floats) -> list[bool]:
-    """Words, and phrases whose pointwise mutual information is at least 2 bits for each word."""
-    bits = dict(zip(ngrams.vocabulary, np.log2(frequency).tolist(), strict=True))
-    return [
-        len(words := ngram.split(" ")) == 1
-        or joint - sum(map(bits.__getitem__, words)) >= 2 * len(words)
-        for ngram, joint in bits.items()
-    ]
+def _is_informative(ngram: str, frequency: Mapping[str, float]) -> bool:
+    """A word, or a phrase whose pointwise mutual information is at least 2 bits for each word."""
+    words = ngram.split(" ")
+    bits = math.log2(frequency[ngram]) - sum(math.log2(frequency[word]) for word in words)
+    return len(words) == 1 or bits >= 2 * len(words)

@@ -14,7 +14,7 @@ from profiler.progress import track
 from profiler.render.output import write_csv
 from profiler.study.corpus.encoding import BREAK, EncodedCorpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
-from profiler.study.corpus.ngrams import count_ngrams
+from profiler.study.corpus.ngrams import common_ngrams
 from profiler.study.corpus.tokens import EMAIL, URL
 from profiler.study.correlation.categories import TOPICS_FILE, WordLists, list_features
 from profiler.study.correlation.features import FeatureTable, min_authors
@@ -77,7 +77,8 @@ def fit_topics(
     corpus = read_corpus(messages)
     words = _vocabulary(corpus, settings)
     wanted = np.array([word in words for word in corpus.lexicon] + [True])
-    tokens = corpus.tokens[wanted[corpus.tokens]]
+    tokens = corpus.tokens()
+    tokens = tokens[wanted[tokens]]
     for start, end in pairwise([-1, *np.flatnonzero(tokens == BREAK).tolist()]):
         model.add_doc([corpus.lexicon[token] for token in tokens[start + 1 : end].tolist()])
     likelihood = {}
@@ -102,8 +103,8 @@ def _model(settings: TopicSettings) -> Any:
 
 
 def _vocabulary(corpus: EncodedCorpus, settings: TopicSettings) -> set[str]:
-    counted = count_ngrams(corpus, [1], min_authors(settings.min_share, len(corpus.authors)))
-    words = [counted.vocabulary[at] for at in np.argsort(-counted.counts.sum(axis=0), stable=True)]
+    common = common_ngrams(corpus, 1, min_authors(settings.min_share, len(corpus.authors)))
+    words = sorted(common, key=lambda word: -common[word])
     if not settings.keep_stop_words:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 

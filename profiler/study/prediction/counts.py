@@ -1,47 +1,54 @@
-"""Count features batch by batch, on all cores, so that the text is never in memory at once."""
+"""Count features batch by batch, on all cores, so that the text is never in memory at once.
+
+Stored models name word pairs and character n-grams by their hashes, so those must not change.
+"""
 
 import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import count, repeat
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from crawler.processes import batches
-from profiler.parallel import parallel_map
 from profiler.stats.intervals import Array
 from profiler.stats.tfidf import count_terms, smooth_idf, stack_rows, tf_idf
-from profiler.study.corpus.encoding import BATCH_CHARACTERS, BREAK, encode, numbering
+from profiler.study.corpus.encoding import BREAK, encode_authors, map_authors, number, numbering
 from profiler.study.prediction.learner import Pairs
+
+BATCH_CHARACTERS = 5_000_000
+LONGEST_CHARACTER_GRAM = 4
+
+_HASH_BITS = 23
+_GOLDEN = np.uint32(2654435761)
+_LINK = re.compile(r"https?://\S+")
 
 
 @dataclass(frozen=True)
 class CountMatrix:
     """One kind of feature, with a row for each author."""
 
-    matrix: sparse.csr_array
-    #: Each column's word or hash. Empty in a batch, where a hash is its own column.
-    keys: Sequence[Any] = ()
+    matrix: sparse.csc_array
+    #: Each column's word or hash.
+    keys: Array
 
     @property
     def users(self) -> Array:
         """How many authors use each feature."""
-        return np.bincount(self.matrix.indices, minlength=self.matrix.shape[1])
+        users: Array = np.diff(self.matrix.indptr)
+        return users
 
-    def select(self, keys: Sequence[Any]) -> sparse.csr_array:
+    def select(self, keys: Sequence[Any]) -> sparse.csc_array:
         """The columns of these keys, in their order. One that nobody used is empty."""
-        wanted = dict(zip(keys, count(), strict=False))
-        places = np.fromiter(map(wanted.get, self.keys, repeat(-1)), np.int32)
-        found = np.flatnonzero(places >= 0)
-        part = self.matrix[:, found]
-        columns = places[found][part.indices]
-        return sparse.csr_array((part.data, columns, part.indptr), (part.shape[0], len(keys)))
+        columns = dict(zip(self.keys.tolist(), count(), strict=False))
+        rows, width = self.matrix.shape
+        ends = np.append(self.matrix.indptr, self.matrix.indptr[-1])
+        padded = sparse.csc_array((self.matrix.data, self.matrix.indices, ends), (rows, width + 1))
+        return padded[:, np.fromiter(map(columns.get, keys, repeat(width)), np.int32)]
 
 
 @dataclass(frozen=True)
@@ -64,95 +71,73 @@ class Counts:
 
 
 #: From each author's messages to their counts.
-Tally = Callable[[list[list[str]]], dict[str, CountMatrix]]
+BatchCounter = Callable[[list[list[str]]], dict[str, CountMatrix]]
 
 
 def count_features(
-    messages: Pairs, tally: Tally, min_users: int = 1, *, parallel: bool = True
+    messages: Pairs, counter: BatchCounter, min_users: int = 1, *, parallel: bool = True
 ) -> Counts:
     """A row for each author, in the order of their first messages."""
     authors = numbering()
-    numbers: dict[str, dict[str, int]] = defaultdict(numbering)
-    parts: dict[str, list[sparse.csr_array]] = defaultdict(list)
-    owners: list[int] = []
-    spread = parallel_map if parallel else map
-    for rows, blocks in spread(partial(_count_batch, tally), _batches(messages, authors)):
-        owners += rows
+    words: dict[str, dict[str, int]] = defaultdict(numbering)
+    parts: dict[str, list[CountMatrix]] = defaultdict(list)
+    for rows, blocks in map_authors(
+        counter, messages, authors, BATCH_CHARACTERS, parallel=parallel
+    ):
         for name, block in blocks.items():
-            matrix = block.matrix
-            if block.keys:
-                columns = np.fromiter(map(numbers[name].__getitem__, block.keys), np.int32)
-                arrays = (matrix.data, columns[matrix.indices], matrix.indptr)
-                matrix = sparse.csr_array(arrays, (len(rows), len(numbers[name])))
-            parts[name].append(matrix)
-    return Counts(
-        {
-            name: _merge(parts.pop(name), owners, list(numbers[name]), min_users)
-            for name in list(parts)
-        }
-    )
+            matrix, keys = block.matrix, block.keys
+            cells = (matrix.data, np.array(rows, np.int32)[matrix.indices], matrix.indptr)
+            keys = number(keys, words[name]) if keys.dtype == object else keys
+            parts[name].append(
+                CountMatrix(sparse.csc_array(cells, (len(authors), len(keys))), keys)
+            )
+    return Counts({name: _merge(parts.pop(name), words[name], min_users) for name in list(parts)})
 
 
-def _count_rows(authors: Iterable[Array], width: int) -> sparse.csr_array:
-    return stack_rows([count_terms(terms) for terms in authors], width)
+def _merge(parts: list[CountMatrix], words: Iterable[str], min_users: int) -> CountMatrix:
+    """Add up the batches, without the features that too few authors use.
 
-
-def _batches(messages: Pairs, authors: dict[str, int]) -> Iterator[dict[int, list[str]]]:
-    for batch in batches(messages, lambda message: len(message[1]) + 1, BATCH_CHARACTERS // 2):
-        texts = defaultdict(list)
-        for author, text in batch:
-            texts[authors[author]].append(text)
-        yield texts
-
-
-def _count_batch(
-    tally: Tally, batch: dict[int, list[str]]
-) -> tuple[list[int], dict[str, CountMatrix]]:
-    return list(batch), tally(list(batch.values()))
-
-
-def _merge(
-    parts: list[sparse.csr_array], owners: list[int], words: list[str], min_users: int
-) -> CountMatrix:
-    """Add up each author's rows, without the features that too few authors use."""
-    width = max(part.shape[1] for part in parts)
-    uses = np.zeros(width, np.int32)
+    Their keys are hashes, or else positions in `words`.
+    """
+    sizes = np.zeros(max(part.keys.max(initial=0) for part in parts) + 1, np.int32)
     for part in parts:
-        np.add.at(uses, part.indices, np.int32(1))
-    # An author may have a row in several batches, so this keeps a few more than it must.
-    kept = np.flatnonzero(uses >= min_users).tolist()
+        sizes[part.keys] += part.users
+    # An author may be in several batches, so this keeps a few more than it must.
+    kept = keys = np.flatnonzero(sizes >= min_users)
     if words:
-        kept.sort(key=words.__getitem__)
-    for number, part in enumerate(parts):
-        part.resize(part.shape[0], width)
-        parts[number] = part[:, kept]
-    stacked = sparse.vstack(parts, format="csr")
-    parts.clear()
-    places = (np.array(owners, np.int32), np.arange(len(owners), dtype=np.int32))
-    matrix = sparse.csr_array((np.ones(len(owners), np.float32), places)) @ stacked
-    # Sums must run in one order, however the batches fell.
-    matrix = matrix.tocsc().tocsr()
-    return CountMatrix(matrix, [words[column] for column in kept] if words else kept)
-
-
-LONGEST_CHARACTER_GRAM = 4
-
-_HASH_BITS = 23
-_GOLDEN = np.uint32(2654435761)
-_LINK = re.compile(r"https?://\S+")
+        keys = np.array(list(words), object)[kept]
+        kept, keys = kept[np.argsort(keys)], np.sort(keys)
+    starts = np.append(0, np.cumsum(sizes[kept]))
+    starts = starts.astype(sparse.get_index_dtype(maxval=starts[-1]))
+    counts, rows = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.int32)
+    # Where each column's next entries go.
+    free = np.full(len(sizes), -1, starts.dtype)
+    free[kept] = starts[:-1]
+    shape = (parts[-1].matrix.shape[0], len(kept))
+    while parts:
+        part = parts.pop(0)
+        columns = np.flatnonzero(free[part.keys] >= 0)
+        matrix, own = part.matrix[:, columns], part.keys[columns]
+        users = np.diff(matrix.indptr)
+        places = np.repeat(free[own] - matrix.indptr[:-1], users) + np.arange(matrix.nnz)
+        counts[places], rows[places] = matrix.data, matrix.indices
+        free[own] += users
+    merged = sparse.csc_array((counts, rows, starts), shape)
+    merged.sum_duplicates()
+    return CountMatrix(merged, keys)
 
 
 def count_words(authors: list[list[str]]) -> dict[str, CountMatrix]:
-    return {"words": _words(*_tokens(authors))}
+    return {"words": _words(*encode_authors(authors))}
 
 
 def count_ngrams_of_all_kinds(authors: list[list[str]]) -> dict[str, CountMatrix]:
-    lexicon, tokens = _tokens(authors)
+    lexicon, tokens = encode_authors(authors)
     hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in lexicon], np.uint32)
     return {
         "words": _words(lexicon, tokens),
-        "pairs": CountMatrix(_count_rows((_pairs(own, hashes) for own in tokens), 2**_HASH_BITS)),
-        "characters": CountMatrix(_count_rows(map(_character_grams, authors), 2**_HASH_BITS)),
+        "pairs": _hashes(_pairs(own, hashes) for own in tokens),
+        "characters": _hashes(map(_character_grams, authors)),
     }
 
 
@@ -162,15 +147,20 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", errors="replace"), "<u4")
 
 
-def _tokens(authors: list[list[str]]) -> tuple[list[str], list[Array]]:
-    """The lexicon, and each author's positions in it."""
-    lexicon, tokens = encode([text for texts in authors for text in texts])
-    ends = np.flatnonzero(tokens == BREAK)[np.cumsum([len(texts) for texts in authors]) - 1]
-    return lexicon, np.split(tokens, ends[:-1] + 1)
+def _count_rows(authors: Iterable[Array], width: int) -> sparse.csc_array:
+    return stack_rows([count_terms(terms) for terms in authors], width).tocsc()
 
 
 def _words(lexicon: list[str], tokens: list[Array]) -> CountMatrix:
-    return CountMatrix(_count_rows((own[own != BREAK] for own in tokens), len(lexicon)), lexicon)
+    matrix = _count_rows((own[own != BREAK] for own in tokens), len(lexicon))
+    return CountMatrix(matrix, np.array(lexicon, object))
+
+
+def _hashes(authors: Iterable[Array]) -> CountMatrix:
+    matrix = _count_rows(authors, 2**_HASH_BITS)
+    used = np.flatnonzero(matrix.indptr[1:] != matrix.indptr[:-1])
+    cells = (matrix.data, matrix.indices, matrix.indptr[np.append(used, -1)])
+    return CountMatrix(sparse.csc_array(cells, (matrix.shape[0], len(used))), used)
 
 
 def _pairs(tokens: Array, hashes: Array) -> Array:
@@ -212,29 +202,23 @@ class TfIdf:
     max_share: float = 0.6
     gentle: bool = False
 
-    def fit_transform(self, X: CountMatrix) -> sparse.csr_array:
-        return self._weigh(X.matrix[:, self._choose(X)])
-
-    def transform(self, X: CountMatrix) -> sparse.csr_array:
-        return self._weigh(X.select(self.keys_))
-
-    def _choose(self, X: CountMatrix) -> Array:
+    def fit_transform(self, X: CountMatrix) -> sparse.csc_array:
         authors, users = X.matrix.shape[0], X.users
         columns = np.flatnonzero((users >= self.min_users) & (users <= self.max_share * authors))
         if len(columns) > self.size:
             uses = X.matrix.sum(axis=0)[columns]
             columns = np.sort(columns[np.argsort(-uses, kind="stable")[: self.size]])
-        self.keys_ = [X.keys[column] for column in columns.tolist()]
+        self.keys_ = X.keys[columns].tolist()
         self.idf_ = smooth_idf(users[columns], authors).astype(np.float32)
-        return columns
+        return self._weigh(X.matrix[:, columns])
 
-    def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        idf = self.idf_[counts.indices]
-        if self.gentle:
-            counts.data = np.sqrt(counts.data * idf)
-        else:
-            counts.data = tf_idf(counts.data, idf)
-        sizes = np.diff(counts.indptr)
-        squares = np.add.reduceat(counts.data**2, counts.indptr[:-1][sizes > 0])
-        counts.data /= np.repeat(np.sqrt(squares), sizes[sizes > 0])
+    def transform(self, X: CountMatrix) -> sparse.csc_array:
+        return self._weigh(X.select(self.keys_))
+
+    def _weigh(self, counts: sparse.csc_array) -> sparse.csc_array:
+        idf = np.repeat(self.idf_, np.diff(counts.indptr))
+        weights = np.sqrt(counts.data * idf) if self.gentle else tf_idf(counts.data, idf)
+        counts.data = weights**2
+        lengths = np.sqrt(counts @ np.ones(counts.shape[1], np.float32))
+        counts.data = weights / lengths[counts.indices]
         return counts

@@ -40,7 +40,9 @@ def count_by_language(authors: list[list[str]]) -> dict[str, CountMatrix]:
 
     def block(counts: object, rows: object, columns: object, keys: list[str]) -> CountMatrix:
         shape = (len(authors), len(keys))
-        return CountMatrix(sparse.csr_array((counts, (rows, columns)), shape, np.float32), keys)
+        return CountMatrix(
+            sparse.csc_array((counts, (rows, columns)), shape, np.float32), np.array(keys, object)
+        )
 
     return {
         "words": block(cells.data[kept], owners[feed], columns, keys),

@@ -22,7 +22,7 @@ _FAINT = 0.03
 class Protected:
     """A solver whose held-out scores are unrelated to the attribute, given the targets."""
 
-    def __init__(self, solver: Callable[..., Any], X: sparse.csr_array, protected: Array) -> None:
+    def __init__(self, solver: Callable[..., Any], X: sparse.csc_array, protected: Array) -> None:
         self._protected = protected
         self._proxies: Solution | None = None
         if protected.size:

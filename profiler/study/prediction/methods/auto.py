@@ -11,7 +11,6 @@ from profiler.stats.intervals import Array
 from profiler.stats.regression import residuals, with_intercept
 from profiler.stats.ridge import RidgeSolver, Solution
 from profiler.study.prediction.counts import (
-    CountMatrix,
     Counts,
     TfIdf,
     count_features,
@@ -21,7 +20,7 @@ from profiler.study.prediction.learner import Learner, Pairs, TopWords, bands, r
 from profiler.study.prediction.protection import Protected
 
 #: The most features of each kind, and the kind's share of the first model's kernel.
-KINDS = {"words": (40_000, 0.5), "pairs": (60_000, 0.25), "characters": (60_000, 0.3)}
+KINDS = {"words": (40_000, 0.5), "pairs": (60_000, 0.25), "characters": (8_000, 0.3)}
 MODELS = ("all n-grams", "words without idf", "strongest cues")
 BANDS = 8
 _MIN_USERS = 3
@@ -48,7 +47,7 @@ class Blend(Learner):
         blocks = [tfidf.fit_transform(X.blocks[name]) for name, tfidf in tfidfs.items()]
         self.tfidfs_ = {name: state_of(tfidf) for name, tfidf in tfidfs.items()}
         views = _views(blocks, tfidfs["words"].idf_)
-        features = sparse.hstack(blocks, format="csr")
+        features = sparse.hstack(blocks, format="csc")
         del blocks
         solvers = [
             Protected(solver, _scaled(features, view), protected)
@@ -62,7 +61,7 @@ class Blend(Learner):
 
     def predict(self, X: Counts) -> Array:
         blocks = [restore(TfIdf, self.tfidfs_[name]).transform(X.blocks[name]) for name in KINDS]
-        features = sparse.hstack(blocks, format="csr")
+        features = sparse.hstack(blocks, format="csc")
         columns = []
         for fitted, classes in zip(self.outcomes_, self.classes, strict=True):
             scores = features @ fitted["weights"] + fitted["intercepts"]
@@ -92,20 +91,20 @@ class Blend(Learner):
         }
 
 
-def _views(blocks: list[sparse.csr_array], idf: Array) -> list[Array]:
+def _views(blocks: list[sparse.csc_array], idf: Array) -> list[Array]:
     """How each of the `MODELS` scales the columns."""
     widths = [block.shape[1] for block in blocks]
     everything = np.repeat(np.sqrt([share for _, share in KINDS.values()]), widths)
     # Undoing the idf gives function words their full weight, and 1.5 restores the rows' length.
     words = np.pad(1.5 / np.sqrt(idf), (0, sum(widths[1:])))
-    users = np.concatenate([CountMatrix(block).users for block in blocks[:2]])
+    users = np.concatenate([np.diff(block.indptr) for block in blocks[:2]])
     cues = np.pad(users >= _CUE_USERS, (0, widths[2]))
     return [view.astype(np.float32) for view in (everything, words, cues)]
 
 
-def _scaled(features: sparse.csr_array, view: Array) -> sparse.csr_array:
+def _scaled(features: sparse.csc_array, view: Array) -> sparse.csc_array:
     part = features[:, np.flatnonzero(view)]
-    part.data *= view[view > 0][part.indices]
+    part.data *= np.repeat(view[view > 0], np.diff(part.indptr))
     return part
 
 
@@ -172,8 +171,8 @@ _PENALTY = 3.0
 class CueSolver:
     """Like `RidgeSolver`. A held-out score comes from cues chosen without its author."""
 
-    def __init__(self, X: sparse.csr_array, protected: Array) -> None:
-        self._X = X.tocsc()
+    def __init__(self, X: sparse.csc_array, protected: Array) -> None:
+        self._X = X
         self._fixed = with_intercept(protected)
         spread = np.sqrt(np.maximum((X * X).mean(axis=0) - X.mean(axis=0) ** 2, 0))
         self._scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-6)

@@ -125,7 +125,7 @@ def _with_threshold(solver: Protected, rows: Array, high: Array, protected: Arra
 
 
 def _lasso(
-    X: sparse.csr_array, target: Array, weights: Array, protected: Array, words: int
+    X: sparse.csc_array, target: Array, weights: Array, protected: Array, words: int
 ) -> Solution:
     """Follow the L1 path to the last point at which no more than `words` words have a weight."""
     from sklearn.exceptions import ConvergenceWarning

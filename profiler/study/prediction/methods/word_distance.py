@@ -43,7 +43,7 @@ class WordDistance(Learner):
         words = counts.blocks["words"]
         pairs = (key.split(" ") for key in words.keys)
         kept = [number for number, (tag, word) in enumerate(pairs) if word not in stop_words(tag)]
-        cleaned = CountMatrix(words.matrix[:, kept], [words.keys[number] for number in kept])
+        cleaned = CountMatrix(words.matrix[:, kept], words.keys[kept])
         return Counts(counts.blocks | {"words": cleaned})
 
     def _fit(self, X: Counts, y: Array, protected: Array) -> None:
@@ -60,7 +60,7 @@ class WordDistance(Learner):
             writes = size >= np.maximum(MIN_SHARE * sizes.sum(axis=1), 1)
             for outcome, (values, models) in enumerate(zip(y.T, self.outcomes_, strict=True)):
                 rows = np.flatnonzero(writes & ~np.isnan(values))
-                if len(rows) >= (MIN_WRITERS if models else 2) and words.keys:
+                if len(rows) >= (MIN_WRITERS if models else 2) and len(words.keys):
                     own_words = CountMatrix(words.matrix[rows], words.keys)
                     models[language] = self._fit_one(own_words, values[rows], size[rows], outcome)
         if not all(self.outcomes_):
@@ -116,7 +116,7 @@ class WordDistance(Learner):
         best = max(CLASSIFIERS, key=merit)
         columns, owners = most_distant(words.matrix, labels, messages, self.words)
         return {
-            "words": [words.keys[column] for column in columns],
+            "words": words.keys[columns].tolist(),
             "owners": owners,
             "values": means,
             "classifier": train(best, _features(words.matrix[:, columns]), labels),
@@ -140,35 +140,35 @@ class WordDistance(Learner):
             numbers: dict[str, int] = {}
             targets = [numbers.setdefault(word, len(numbers)) for _, word in found]
             cells = (np.ones(len(found), np.float32), ([column for column, _ in found], targets))
-            merging = sparse.csr_array(cells, (len(words.keys), len(numbers)))
-            blocks[language] = CountMatrix(words.matrix @ merging, list(numbers))
+            merging = sparse.csc_array(cells, (len(words.keys), len(numbers)))
+            blocks[language] = CountMatrix(words.matrix @ merging, np.array(list(numbers), object))
         return blocks
 
 
-def word_distances(counts: sparse.csr_array, labels: Array, messages: Array) -> tuple[Array, Array]:
+def word_distances(counts: sparse.csc_array, labels: Array, messages: Array) -> tuple[Array, Array]:
     """Each word's distance, and the class that uses it most (the paper's equations 1 to 4).
 
     A class's count of users is multiplied by all messages over its own, to offset its size.
     """
     classes, codes = np.unique(labels, return_inverse=True)
     ratios = messages.sum() / np.bincount(codes, messages)
-    members = sparse.csr_array((ratios[codes], (codes, np.arange(len(codes)))))
+    members = sparse.csc_array((ratios[codes], (codes, np.arange(len(codes)))))
     users = (members @ (counts > 0)).tocsc()
     distances = len(classes) * users.max(axis=0).toarray() - users.sum(axis=0)
     return distances, classes[users.argmax(axis=0)]
 
 
 def most_distant(
-    counts: sparse.csr_array, labels: Array, messages: Array, size: int
+    counts: sparse.csc_array, labels: Array, messages: Array, size: int
 ) -> tuple[Array, Array]:
     """The columns of the most distant words, best first, and the class that each stands for."""
-    used = np.flatnonzero(CountMatrix(counts).users)
+    used = np.flatnonzero(np.diff(counts.indptr))
     used = used if len(used) else np.arange(1)
     distances, owners = word_distances(counts[:, used], labels, messages)
     order = np.argsort(-distances, kind="stable")[:size]
     return used[order], owners[order]
 
 
-def _features(counts: sparse.csr_array) -> Array:
+def _features(counts: sparse.csc_array) -> Array:
     rows: Array = normalize(np.log1p(counts.toarray()))
     return rows

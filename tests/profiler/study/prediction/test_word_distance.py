@@ -34,7 +34,7 @@ def test_cleaning_leaves_content_words():
         "The gardens were lovely with @gardener and the #roses 2day!! 42 :) 🌹 https://example.org"
     )
     words = WordDistance().read([("a", text)], training=True).blocks["words"]
-    assert words.keys == ["en gardener", "en gardens", "en lovely", "en roses"]
+    assert words.keys.tolist() == ["en gardener", "en gardens", "en lovely", "en roses"]
 
 
 def test_each_language_gets_its_own_model():
