@@ -38,8 +38,8 @@ class RidgeSolver:
     The intercept and the columns of `protected` are fixed effects, fitted without penalty.
     """
 
-    def __init__(self, X: sparse.csc_array, protected: Array) -> None:
-        self._X = X
+    def __init__(self, X: sparse.csc_array, protected: Array, penalties: Array = PENALTIES) -> None:
+        self._X, self._penalties = X, penalties
         self._fixed = with_intercept(protected)
         self._latest: dict[bytes, _LeaveOneOut] = {}
 
@@ -63,7 +63,7 @@ class RidgeSolver:
             kernel = self._kernel.take(rows, axis=0).take(rows, axis=1)
             kernel *= root_weights.astype(np.float32)
             kernel *= root_weights.astype(np.float32).T
-            self._latest[key] = _LeaveOneOut(kernel, root_weights * fixed)
+            self._latest[key] = _LeaveOneOut(kernel, root_weights * fixed, self._penalties)
         duals, errors = self._latest[key].best(root_weights * (targets - targets.mean(axis=0)))
         X = self._rows(rows)
         coefficients = X.T @ (root_weights * duals).astype(np.float32)
@@ -113,17 +113,17 @@ class RidgeSolver:
 class _LeaveOneOut:
     """Exact leave-one-out errors, from one Cholesky factor for each penalty that is asked for."""
 
-    def __init__(self, kernel: Array, fixed: Array) -> None:
+    def __init__(self, kernel: Array, fixed: Array, penalties: Array) -> None:
         basis = linalg.orth(fixed).astype(np.float32)
         # Project the fixed effects out of the kernel, from both sides.
         cross = kernel @ basis
         cross -= basis @ (basis.T @ cross) / 2
         kernel -= np.hstack([cross, basis]) @ np.hstack([basis, cross]).T
-        self._kernel, self._basis = kernel, basis
+        self._kernel, self._basis, self._penalties = kernel, basis, penalties
         self._factors: dict[int, tuple[Array, Array]] = {}
 
     def best(self, targets: Array) -> tuple[Array, Array]:
-        """Each target's dual weights and errors, at the nearest local minimum over `PENALTIES`."""
+        """Each target's dual weights and errors, at the nearest local minimum over the penalties."""
         targets = residuals(targets, self._basis).astype(np.float32)
 
         @cache
@@ -133,13 +133,13 @@ class _LeaveOneOut:
             return duals, duals / diagonal[:, None]
 
         def error(step: int, column: int) -> float:
-            if not 0 <= step < len(PENALTIES):
+            if not 0 <= step < len(self._penalties):
                 return np.inf
             return float(np.linalg.norm(fit(step)[1][:, column]))
 
         duals, errors = np.empty_like(targets), np.empty_like(targets)
         for column in range(targets.shape[1]):
-            step = len(PENALTIES) // 2
+            step = len(self._penalties) // 2
             for direction in (-1, 1):
                 while error(step + direction, column) < error(step, column):
                     step += direction
@@ -152,11 +152,11 @@ class _LeaveOneOut:
             if len(self._factors) * self._kernel.nbytes > _KEPT_BYTES:
                 self._factors.popitem()
             penalised = self._kernel.copy().T
-            penalised[np.diag_indices(len(penalised))] += PENALTIES[step]
+            penalised[np.diag_indices(len(penalised))] += self._penalties[step]
             factor, failed = linalg.lapack.spotrf(penalised, lower=True, overwrite_a=True)
             inverse = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)[0]
             diagonal = np.einsum("ij,ij->j", inverse, inverse)
-            diagonal -= (self._basis**2).sum(axis=1) / PENALTIES[step]
+            diagonal -= (self._basis**2).sum(axis=1) / self._penalties[step]
             # Where rounding defeats a tiny penalty, its errors are NaN and the search stops.
             self._factors[step] = inverse, np.maximum(diagonal, np.nan if failed else 1e-6)
         return self._factors[step]

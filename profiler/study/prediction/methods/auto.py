@@ -1,5 +1,6 @@
-"""The default method: three linear models, blended by how well they predict unseen authors."""
+"""The default method: two linear models, blended by how well they predict unseen authors."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.special import expit
 from profiler.stats.calibration import calibrate
 from profiler.stats.intervals import Array
 from profiler.stats.regression import residuals, with_intercept
-from profiler.stats.ridge import RidgeSolver, Solution
+from profiler.stats.ridge import PENALTIES, RidgeSolver, Solution
 from profiler.study.prediction.counts import (
     Counts,
     TfIdf,
@@ -20,8 +21,8 @@ from profiler.study.prediction.learner import Learner, Pairs, TopWords, bands, r
 from profiler.study.prediction.protection import Protected
 
 #: The most features of each kind, and the kind's share of the first model's kernel.
-KINDS = {"words": (40_000, 0.5), "pairs": (60_000, 0.25), "characters": (8_000, 0.3)}
-MODELS = ("all n-grams", "words without idf", "strongest cues")
+KINDS = {"words": (20_000, 0.5), "pairs": (20_000, 0.25), "characters": (8_000, 0.3)}
+MODELS = ("all n-grams", "strongest cues")
 BANDS = 8
 _MIN_USERS = 3
 _CUE_USERS = 10
@@ -46,16 +47,18 @@ class Blend(Learner):
         }
         blocks = [tfidf.fit_transform(X.blocks[name]) for name, tfidf in tfidfs.items()]
         self.tfidfs_ = {name: state_of(tfidf) for name, tfidf in tfidfs.items()}
-        views = _views(blocks, tfidfs["words"].idf_)
         features = sparse.hstack(blocks, format="csc")
+        scales = _column_scales(blocks)
         del blocks
+        # Every other penalty predicts as well as all of them, with half of the factorisations.
+        ridge = partial(RidgeSolver, penalties=PENALTIES[::2])
         solvers = [
-            Protected(solver, _scaled(features, view), protected)
-            for solver, view in zip([RidgeSolver, RidgeSolver, CueSolver], views, strict=True)
+            Protected(solver, _scaled(features, scale), protected)
+            for solver, scale in zip([ridge, CueSolver], scales, strict=True)
         ]
         del features
         self.outcomes_ = [
-            _fit_outcome(solvers, views, values, classes, protected)
+            _fit_outcome(solvers, scales, values, classes, protected)
             for values, classes in zip(y.T, self.classes, strict=True)
         ]
 
@@ -91,25 +94,23 @@ class Blend(Learner):
         }
 
 
-def _views(blocks: list[sparse.csc_array], idf: Array) -> list[Array]:
-    """How each of the `MODELS` scales the columns."""
+def _column_scales(blocks: list[sparse.csc_array]) -> list[Array]:
+    """How each of the `MODELS` scales the columns. It leaves out those with a scale of zero."""
     widths = [block.shape[1] for block in blocks]
     everything = np.repeat(np.sqrt([share for _, share in KINDS.values()]), widths)
-    # Undoing the idf gives function words their full weight, and 1.5 restores the rows' length.
-    words = np.pad(1.5 / np.sqrt(idf), (0, sum(widths[1:])))
     users = np.concatenate([np.diff(block.indptr) for block in blocks[:2]])
     cues = np.pad(users >= _CUE_USERS, (0, widths[2]))
-    return [view.astype(np.float32) for view in (everything, words, cues)]
+    return [everything.astype(np.float32), cues.astype(np.float32)]
 
 
-def _scaled(features: sparse.csc_array, view: Array) -> sparse.csc_array:
-    part = features[:, np.flatnonzero(view)]
-    part.data *= np.repeat(view[view > 0], np.diff(part.indptr))
+def _scaled(features: sparse.csc_array, scale: Array) -> sparse.csc_array:
+    part = features[:, np.flatnonzero(scale)]
+    part.data *= np.repeat(scale[scale > 0], np.diff(part.indptr))
     return part
 
 
 def _fit_outcome(
-    solvers: list[Protected], views: list[Array], values: Array, classes: int, protected: Array
+    solvers: list[Protected], scales: list[Array], values: Array, classes: int, protected: Array
 ) -> dict[str, Any]:
     rows = np.flatnonzero(~np.isnan(values))
     values, fixed = values[rows], with_intercept(protected[rows])
@@ -125,9 +126,9 @@ def _fit_outcome(
     held_out = np.stack([solution.held_out for solution in solutions], axis=-1)
     blends = [_blend(held_out[:, column], target, fixed) for column, target in enumerate(targets.T)]
     shares, offsets = map(np.array, zip(*blends, strict=True))
-    weights = np.zeros((len(views[0]), targets.shape[1]), np.float32)
-    for solution, view, share in zip(solutions, views, shares.T, strict=True):
-        weights[view > 0] += view[view > 0, None] * solution.weights * share.astype(np.float32)
+    weights = np.zeros((len(scales[0]), targets.shape[1]), np.float32)
+    for solution, scale, share in zip(solutions, scales, shares.T, strict=True):
+        weights[scale > 0] += scale[scale > 0, None] * solution.weights * share.astype(np.float32)
     intercepts = np.column_stack([solution.intercepts for solution in solutions])
     scores = (held_out * shares).sum(axis=-1) + offsets
     last = scores[:, scores.shape[1] - events.shape[1] :]
