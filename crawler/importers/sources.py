@@ -4,10 +4,8 @@ Everything but a large dump or WARC file is read, and held in a temporary file, 
 stored. So a fault in the last file leaves the database as it was, and no reader holds its lock.
 """
 
-import errno
 import os
 import pickle
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +18,7 @@ from typing import IO, Any
 from crawler.corpus.database import Database
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
+from crawler.files.spool import spool
 from crawler.files.tables import NoHeaderError
 from crawler.importers.bulk import check_start, read_bulk, store_bulk
 from crawler.importers.folders import (
@@ -69,7 +68,7 @@ def read_paths(
     for file in streamed:
         check_start(*file)
     # Texts with ids go first, so that a bare name is seen to fit several people if it does.
-    with _spool() as with_id, _spool() as without_id:
+    with spool() as with_id, spool() as without_id:
         count = 0
         for text in _texts(held, set(given), options, summary):
             has_id = isinstance(text, Text) and text.person.wikidata_id
@@ -141,26 +140,12 @@ def _read_documents(name: str | None, files: list[_File]) -> list[Text]:
     return [_read_document(path, form, name) for path, form in files]
 
 
-@contextmanager
-def _spool() -> Iterator[IO[bytes]]:
-    try:
-        with tempfile.TemporaryFile() as file:
-            yield file
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise UserError(
-            f"{tempfile.gettempdir()} has no room to hold the texts while they are checked. "
-            "Free some space, or set TMPDIR to another folder."
-        ) from None
-
-
 def _unpickled(*spools: IO[bytes]) -> Iterator[Any]:
-    for spool in spools:
-        end = spool.seek(0, os.SEEK_END)
-        spool.seek(0)
-        while spool.tell() < end:
-            yield pickle.load(spool)
+    for file in spools:
+        end = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        while file.tell() < end:
+            yield pickle.load(file)
 
 
 def _read_document(path: Path, form: Format, name: str | None) -> Text:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import groupby
 from operator import itemgetter
-from tempfile import TemporaryFile
 
 import numpy as np
 
 from crawler.errors import UserError
+from crawler.files.spool import spool
 from profiler.progress import track
 from profiler.stats.intervals import Array
 from profiler.study.corpus.messages import Message, MessageSource, read_messages
@@ -56,13 +56,13 @@ class AuthorTally:
 def feeds(messages: Pairs) -> Iterator[list[str]]:
     """Each author's texts. Authors keep the order of their first messages."""
     places: dict[str, array[int]] = defaultdict(lambda: array("q"))
-    with TemporaryFile() as spool:
+    with spool() as file:
         for author, run in groupby(messages, itemgetter(0)):
-            places[author].append(spool.tell())
-            spool.write(json.dumps([text for _, text in run]).encode() + b"\n")
+            places[author].append(file.tell())
+            file.write(json.dumps([text for _, text in run]).encode() + b"\n")
         for own in places.values():
             texts = []
             for place in own:
-                spool.seek(place)
-                texts += json.loads(spool.readline())
+                file.seek(place)
+                texts += json.loads(file.readline())
             yield texts
