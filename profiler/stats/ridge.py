@@ -123,7 +123,7 @@ class _LeaveOneOut:
         self._factors: dict[int, tuple[Array, Array]] = {}
 
     def best(self, targets: Array) -> tuple[Array, Array]:
-        """Each target's dual weights and errors, at the nearest local minimum over the penalties."""
+        """Each target's dual weights and errors, at its locally best penalty."""
         targets = residuals(targets, self._basis).astype(np.float32)
 
         @cache
