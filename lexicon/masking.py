@@ -24,7 +24,7 @@ _CITATION = re.compile(r"\[\d{1,3}\]")
 _MARKS = {"“": '"', "”": '"', "‘": "'", "—": "-", "–": "-", "…": "...", "[": "", "]": ""}
 
 
-class Vocabulary(NamedTuple):
+class CommonWords(NamedTuple):
     #: Common words, in the order in which the attribution networks number them.
     words: list[str]
     #: Those that are no name even when capitalised, as "Although" is not and "Bill" is.
@@ -32,10 +32,10 @@ class Vocabulary(NamedTuple):
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> CommonWords:
     stored = json.loads((DATA / "vocabulary.json").read_text(encoding="utf-8"))
     words = stored["words"].split()
-    return Vocabulary(words, frozenset(words).difference(stored["also_names"].split()))
+    return CommonWords(words, frozenset(words).difference(stored["also_names"].split()))
 
 
 def _neutral(token: str) -> tuple[str, ...]:

@@ -9,7 +9,13 @@ from crawler.errors import UserError
 from profiler.cohort.measurement import score_table
 from profiler.cohort.members import Member
 from profiler.cohort.methods import methods_text
-from profiler.cohort.sheet import Coding, mention_id, read_codings, write_blind_sample, write_sheet
+from profiler.cohort.sheet import (
+    CodedRow,
+    mention_id,
+    read_codings,
+    write_blind_sample,
+    write_sheet,
+)
 from profiler.cohort.study import Cohort
 from profiler.database import Database
 from profiler.profiles.rows import profile_columns, profile_row
@@ -70,7 +76,7 @@ def _source_rows(member: Member) -> Iterator[list[object]]:
         yield [member.profile.name, member.profile.id, *facts, words, page.decision]
 
 
-def _codings_in(path: Path) -> list[Coding]:
+def _codings_in(path: Path) -> list[CodedRow]:
     try:
         return list(read_codings(path)) if path.is_file() else []
     except UserError as error:

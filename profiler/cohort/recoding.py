@@ -17,7 +17,7 @@ from profiler.analysis.biography import Biography, CitedMention
 from profiler.analysis.corrections import Correction, store_corrections
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.cohort.kappa import CoderAgreement, coder_agreement
-from profiler.cohort.sheet import Coding, mention_id, read_codings
+from profiler.cohort.sheet import CodedRow, mention_id, read_codings
 from profiler.database import Database
 
 # A sentence survives a spreadsheet at least this well, even in an old code page.
@@ -29,7 +29,7 @@ def recode(db: Database, path: str | Path, *, lexicon: Lexicon | None = None) ->
     codings = list(read_codings(Path(path)))
     if not codings:
         raise UserError(f"{path} has no coded rows. Fill in `about` with {', '.join(ABOUT)}.")
-    by_row: dict[tuple[Person, str], tuple[Coding, Correction, str]] = {}
+    by_row: dict[tuple[Person, str], tuple[CodedRow, Correction, str]] = {}
     for coding, person, fix, product in _resolved(db, codings, lexicon or default_lexicon()):
         earlier, _, _ = by_row.setdefault((person, coding.row["mention"]), (coding, fix, product))
         if earlier.about != coding.about:
@@ -46,8 +46,8 @@ def recode(db: Database, path: str | Path, *, lexicon: Lexicon | None = None) ->
 
 
 def _resolved(
-    db: Database, codings: Sequence[Coding], lexicon: Lexicon
-) -> Iterator[tuple[Coding, Person, Correction, str]]:
+    db: Database, codings: Sequence[CodedRow], lexicon: Lexicon
+) -> Iterator[tuple[CodedRow, Person, Correction, str]]:
     """Each row's person, its correction, and the product's own answer."""
     rows = {(coding.row["name"], coding.row["id"]): coding.row for coding in reversed(codings)}
     owners = {key: _owner(db, row) for key, row in rows.items()}
@@ -104,7 +104,7 @@ def _is_row_of(mention: CitedMention, row: Row) -> bool:
     )
 
 
-def _no_longer_reported(db: Database, person: Person, coding: Coding) -> Correction | None:
+def _no_longer_reported(db: Database, person: Person, coding: CodedRow) -> Correction | None:
     """A row from an earlier analyser, if it is intact and its sentence is still in a page."""
     row = coding.row
     fix = Correction(

@@ -27,7 +27,7 @@ _REVEALING = [
 
 
 @dataclass(frozen=True)
-class Coding:
+class CodedRow:
     row: Row
     about: str
 
@@ -62,7 +62,7 @@ def write_blind_sample(path: Path, mentions: Sequence[CitedMention], size: int, 
     write_csv(path, _BLIND, rows, bom=True)
 
 
-def read_codings(path: Path) -> Iterator[Coding]:
+def read_codings(path: Path) -> Iterator[CodedRow]:
     """The rows whose `about` is filled in."""
     for row in read_table(path, ["name", "about", "mention"]):
         about = column_key(row["about"])
@@ -72,7 +72,7 @@ def read_codings(path: Path) -> Iterator[Coding]:
                 f"Use one of {', '.join(ABOUT)}, or leave it empty."
             )
         if about:
-            yield Coding(row, about)
+            yield CodedRow(row, about)
 
 
 def _cells(mention: CitedMention) -> dict[str, object]:
