@@ -1,6 +1,8 @@
 from .analysis.lexicons import read_lexicon as read_lexicon
 from .analysis.listing import mentions as mentions
+from .analysis.listing import statements as statements
 from .analysis.listing import text_mentions as text_mentions
+from .analysis.listing import text_statements as text_statements
 from .cohort.columns import add_columns as add_columns
 from .cohort.exporting import export as export
 from .cohort.recoding import recode as recode

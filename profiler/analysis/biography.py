@@ -1,10 +1,12 @@
 """All that was read about one person, and the way back from it to the sources."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from lexicon.statements import Statement
 
 from crawler.corpus.pages import Outline, Page, count_words
 from crawler.people import Person
@@ -22,17 +24,27 @@ SIGNS = {"subject": 1, "denied": -1}
 @dataclass(frozen=True)
 class AnalysedPage:
     page: Page
-    #: The stretches of its text that are selected. No mention lies outside them.
+    #: The stretches of its text that are selected. Nothing that was found lies outside them.
     spans: Sequence[Span]
     mentions: Sequence[Mention] = ()
     #: The paper's markers, whomever they describe.
     adjectives: Sequence[Mention] = ()
     #: What the product had said of the mentions that the user has coded, by offset.
     recoded: dict[int, str] | None = None
+    statements: Sequence[Statement] = ()
 
     @cached_property
     def words(self) -> int:
         return sum(count_words(self.page.text[start:end]) for start, end in self.spans)
+
+    def mentions_in(self, statement: Statement) -> Sequence[Mention]:
+        first = bisect_left(self._offsets, statement.offset)
+        last = bisect_left(self._offsets, statement.offset + len(statement.sentence))
+        return self.mentions[first:last]
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [mention.offset for mention in self.mentions]
 
 
 class Sentence(NamedTuple):
@@ -68,6 +80,49 @@ class CitedMention:
     section: str
     #: The product's own answer, where `about` is the user's.
     product_about: str | None
+    #: The site or file, and the date of its text where that is known.
+    source: str
+    date: str | None
+
+
+@dataclass(frozen=True)
+class FacetPole:
+    facet: str
+    trait: str
+    #: "high" or "low".
+    pole: str
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """A marker in a statement."""
+
+    marker: str
+    word: str
+    #: The word's position in the sentence.
+    start: int
+
+
+@dataclass(frozen=True)
+class CitedStatement:
+    """A statement with its person and its source."""
+
+    name: str
+    id: str | None
+    sentence: str
+    url: str
+    #: The sentence's position in the page's text.
+    offset: int
+    kind: str
+    confidence: float
+    facets: Sequence[FacetPole]
+    markers: Sequence[Highlight]
+    #: The site or file, and the date of its text where that is known.
+    source: str
+    date: str | None
+    #: The page or chapter of a book.
+    locator: str
+    section: str
 
 
 @dataclass(frozen=True)
@@ -104,7 +159,45 @@ class Biography:
             locator=label_at(page.locators, mention.offset),
             section=label_at(page.sections, mention.offset),
             product_about=(analysed.recoded or {}).get(mention.offset),
+            source=page.source,
+            date=page.dated,
         )
+
+    def cited_statements(self) -> list[CitedStatement]:
+        return [self.cite_statement(page, one) for page in self.pages for one in page.statements]
+
+    def cite_statement(self, analysed: AnalysedPage, statement: Statement) -> CitedStatement:
+        page = analysed.page
+        return CitedStatement(
+            name=self.person.name,
+            id=self.person.wikidata_id,
+            sentence=statement.sentence,
+            url=page.url,
+            offset=statement.offset,
+            kind=statement.kind,
+            confidence=statement.confidence,
+            facets=[FacetPole(one.facet, one.trait, one.pole) for one in statement.facets],
+            markers=[
+                Highlight(one.marker, one.word, one.offset - statement.offset)
+                for one in self.markers_of(analysed, statement)
+            ],
+            source=page.source,
+            date=page.dated,
+            locator=label_at(page.locators, statement.offset),
+            section=label_at(page.sections, statement.offset),
+        )
+
+    def markers_of(self, analysed: AnalysedPage, statement: Statement) -> list[Mention]:
+        """Those that describe the person, and those for a deed that shows the same trait."""
+        return [
+            one
+            for one in analysed.mentions_in(statement)
+            if one.about in SIGNS
+            or (
+                one.about == "work_or_act"
+                and any(self.lexicon[one.marker].trait == own.trait for own in statement.facets)
+            )
+        ]
 
     def _all_sentences(self) -> Iterator[Sentence]:
         paragraph = 0

@@ -1,4 +1,4 @@
-"""The mentions of stored people, or of plain text."""
+"""The mentions and statements of stored people, or of plain text."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -6,7 +6,8 @@ from itertools import chain
 from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
-from profiler.analysis.biography import Biography, CitedMention
+from profiler.analysis.biography import Biography, CitedMention, CitedStatement
+from profiler.analysis.finders import READER, Finder
 from profiler.analysis.pipeline import Analyser, analyse, analyse_pages
 from profiler.database import Database
 from profiler.selection import EVERYTHING, Names, Selection
@@ -30,3 +31,26 @@ def text_mentions(
     """The mentions in a text, which is stored nowhere. Without a name, its subject is inferred."""
     pages, analyser = [(Person(name), Page("", text, ""))], Analyser(lexicon or default_lexicon())
     return next(analyse_pages(pages, Biography.cited_mentions, analyser))
+
+
+def statements(
+    db: Database,
+    names: Names = None,
+    *,
+    reader: Finder = READER,
+    lexicon: Lexicon | None = None,
+    selection: Selection = EVERYTHING,
+) -> Iterator[CitedStatement]:
+    """The sentences that tell what the named people are like, or everyone."""
+    people = selection.people(db, names)
+    analyser = Analyser(lexicon or default_lexicon(), reader=reader)
+    return chain.from_iterable(analyse(db, people, Biography.cited_statements, analyser, selection))
+
+
+def text_statements(
+    text: str, name: str = "", *, reader: Finder = READER, lexicon: Lexicon | None = None
+) -> list[CitedStatement]:
+    """The statements in a text that is stored nowhere. Without a name, its subject is inferred."""
+    pages = [(Person(name), Page("", text, ""))]
+    analyser = Analyser(lexicon or default_lexicon(), reader=reader)
+    return next(analyse_pages(pages, Biography.cited_statements, analyser))

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from lexicon.statements import Statement
 
 from crawler.corpus.pages import Page, pages_of, text_hash
 from crawler.people import Person
@@ -14,13 +15,14 @@ from lexicon.mentions import Mention
 from profiler.analysis.biography import AnalysedPage, Biography
 from profiler.analysis.corrections import Correction, apply_corrections, corrections_of
 from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder
-from profiler.analysis.store import Analysis, store_analyses, stored_mentions
+from profiler.analysis.store import Analysis, store_analyses, stored_analyses
 from profiler.database import Database
 from profiler.parallel import parallel_map
 from profiler.progress import track
 from profiler.selection import EVERYTHING, Selection, Span
 
 Result = TypeVar("Result")
+Found = TypeVar("Found", Mention, Statement)
 
 # About 50 encyclopedia articles: enough to outweigh the trip to a worker.
 _BATCH_CHARACTERS = 1_500_000
@@ -35,11 +37,17 @@ class Analyser:
     lexicon: Lexicon = field(default_factory=default_lexicon)
     mentions: bool = True
     adjectives: bool = False
+    #: The reader of statements, if they are wanted.
+    reader: Finder | None = None
 
     @property
     def finders(self) -> list[Finder]:
-        finders: list[Finder] = [MentionFinder(self.lexicon), AdjectiveFinder()]
-        return list(compress(finders, [self.mentions, self.adjectives]))
+        wanted: list[Finder | None] = [
+            MentionFinder(self.lexicon) if self.mentions else None,
+            AdjectiveFinder() if self.adjectives else None,
+            self.reader,
+        ]
+        return [finder for finder in wanted if finder]
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class _Job:
     #: By the hash of their text, so that a text which is stored twice is read once.
     pages: dict[str, tuple[Page, list[Span]]]
     #: What each finder has found in each text.
-    found: dict[str, dict[str, list[Mention]]]
+    found: dict[str, dict[str, list[Any]]]
     corrections: Sequence[Correction] = ()
 
 
@@ -63,7 +71,9 @@ def analyse(
 
     def results() -> Iterator[Result]:
         jobs = (_stored_job(db, person, analyser, selection) for person in people)
-        for analyses, finished in parallel_map(partial(_work, analyser, finish), _batches(jobs)):
+        for analyses, finished in parallel_map(
+            partial(_work, analyser, finish), _batches(jobs, analyser)
+        ):
             if analyses:
                 store_analyses(db, analyses)
             yield from finished
@@ -83,7 +93,7 @@ def analyse_pages(
         )
         for person, page in pages
     )
-    for _, finished in parallel_map(partial(_work, analyser, finish), _batches(jobs)):
+    for _, finished in parallel_map(partial(_work, analyser, finish), _batches(jobs, analyser)):
         yield from finished
 
 
@@ -92,15 +102,19 @@ def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Sel
     for page in pages_of(db, person):
         if spans := selection.spans(page):
             pages.setdefault(page.text_hash, (page, spans))
-    found = {finder.field: stored_mentions(db, person, finder) for finder in analyser.finders}
+    found = {finder.field: stored_analyses(db, person, finder) for finder in analyser.finders}
     return _Job(person, pages, found, corrections_of(db, person) if analyser.mentions else ())
 
 
-def _batches(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
-    def size(job: _Job) -> int:
-        return max(sum(len(page.text) for page, _ in job.pages.values()), _LEAST_CHARACTERS)
+def _batches(jobs: Iterable[_Job], analyser: Analyser) -> Iterator[list[_Job]]:
+    def work(job: _Job) -> int:
+        total = 0
+        for key, (page, _) in job.pages.items():
+            unread = (one.cost for one in analyser.finders if key not in job.found[one.field])
+            total += len(page.text) * max(unread, default=1)
+        return max(total, _LEAST_CHARACTERS)
 
-    return batches(jobs, size, _BATCH_CHARACTERS)
+    return batches(jobs, work, _BATCH_CHARACTERS)
 
 
 def _work(
@@ -112,24 +126,24 @@ def _work(
             (job, key) for job in jobs for key in job.pages if key not in job.found[finder.field]
         ]
         texts = [(job.pages[key][0].text, job.person) for job, key in new]
-        for (job, key), mentions in zip(new, finder.find(texts) if new else [], strict=True):
-            job.found[finder.field][key] = mentions
+        for (job, key), found in zip(new, finder.find(texts) if new else [], strict=True):
+            job.found[finder.field][key] = found
             version = finder.version(job.person)
-            analyses.append(Analysis(job.person.id, key, finder.name, version, mentions))
+            analyses.append(Analysis(job.person.id, key, finder, version, found))
     return analyses, [finish(_biography(job, analyser.lexicon)) for job in jobs]
 
 
 def _biography(job: _Job, lexicon: Lexicon) -> Biography:
     pages = []
     for key, (page, spans) in job.pages.items():
-        mentions, adjectives = (
-            job.found.get(kind, {}).get(key, []) for kind in ("mentions", "adjectives")
+        found = {kind: by_text[key] for kind, by_text in job.found.items()}
+        found["mentions"], recoded = apply_corrections(
+            page.text, found.get("mentions", []), job.corrections, lexicon
         )
-        mentions, recoded = apply_corrections(page.text, mentions, job.corrections, lexicon)
-        selected = _within(mentions, spans), _within(adjectives, spans)
-        pages.append(AnalysedPage(page, spans, *selected, recoded))
+        selected = {kind: _within(records, spans) for kind, records in found.items()}
+        pages.append(AnalysedPage(page, spans, recoded=recoded, **selected))
     return Biography(job.person, pages, lexicon)
 
 
-def _within(mentions: list[Mention], spans: list[Span]) -> list[Mention]:
-    return [one for one in mentions if any(start <= one.offset < end for start, end in spans)]
+def _within(found: list[Found], spans: list[Span]) -> list[Found]:
+    return [one for one in found if any(start <= one.offset < end for start, end in spans)]

@@ -1,61 +1,100 @@
 """Keep and fetch what the finders found."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
+
+from lexicon.statements import CODINGS, Coding, Statement
 
 from crawler.people import Person
 from lexicon.mentions import Mention
 from profiler.analysis.finders import Finder
 from profiler.database import Database
 
-_COLUMNS = [field.name for field in fields(Mention)]
-
 
 class Analysis(NamedTuple):
     person_id: int
     text_hash: str
-    finder: str
+    finder: Finder
     version: str
-    mentions: list[Mention]
+    found: list[Any]
 
 
-def stored_mentions(db: Database, person: Person, finder: Finder) -> dict[str, list[Mention]]:
+class _Layout(NamedTuple):
+    """How one kind of record is kept."""
+
+    table: str
+    columns: list[str]
+    read: Callable[..., Any]
+    write: Callable[[Any], Iterable[object]]
+
+
+def _read_statement(sentence: str, offset: int, kind: str, facets: str, sure: float) -> Statement:
+    return Statement(sentence, offset, kind, _codings(facets), sure)
+
+
+def _write_statement(one: Statement) -> Iterable[object]:
+    facets = ", ".join(map(" ".join, one.facets))
+    return one.sentence, one.offset, one.kind, facets, one.confidence
+
+
+@cache
+def _codings(facets: str) -> tuple[Coding, ...]:
+    known = {" ".join(coding): coding for coding in CODINGS}
+    return tuple(known[words] for words in facets.split(", "))
+
+
+_MENTIONS = _Layout(
+    "mentions", [field.name for field in fields(Mention)], Mention, lambda one: vars(one).values()
+)
+_STATEMENTS = _Layout(
+    "statements",
+    ["sentence", "offset", "kind", "facets", "confidence"],
+    _read_statement,
+    _write_statement,
+)
+_LAYOUTS = {"mentions": _MENTIONS, "adjectives": _MENTIONS, "statements": _STATEMENTS}
+
+
+def stored_analyses(db: Database, person: Person, finder: Finder) -> dict[str, list[Any]]:
     """The current results for a person's texts, by each text's hash."""
+    layout = _LAYOUTS[finder.field]
     rows = db.conn.execute(
-        f"""SELECT text_hash, {", ".join(_COLUMNS)}
-            FROM analyses LEFT JOIN mentions ON analysis_id = id
+        f"""SELECT text_hash, {", ".join(layout.columns)}
+            FROM analyses LEFT JOIN {layout.table} ON analysis_id = id
             WHERE person_id = ? AND finder = ? AND version = ? ORDER BY offset""",
         [person.id, finder.name, finder.version(person)],
     )
-    found: dict[str, list[Mention]] = {}
+    found: dict[str, list[Any]] = {}
     for text_hash, *values in rows:
-        mentions = found.setdefault(text_hash, [])
+        records = found.setdefault(text_hash, [])
         if values[0] is not None:
-            mentions.append(Mention(*values))
+            records.append(layout.read(*values))
     return found
 
 
 def store_analyses(db: Database, analyses: Iterable[Analysis]) -> None:
     """Each replaces an older version's, and those of texts that the person no longer has."""
     with db.transaction():
-        for *key, mentions in analyses:
+        for person_id, text_hash, finder, version, found in analyses:
             db.conn.execute(
                 """DELETE FROM analyses WHERE person_id = ?1 AND (
                        (text_hash = ?2 AND finder = ?3)
                        OR text_hash NOT IN (SELECT text_hash FROM pages WHERE person_id = ?1))""",
-                key[:3],
+                [person_id, text_hash, finder.name],
             )
             # Another process may have forgotten the person while their text was being read.
             added = db.conn.execute(
                 """INSERT INTO analyses (person_id, text_hash, finder, version)
                    SELECT ?1, ?2, ?3, ?4 FROM pages
                    WHERE person_id = ?1 AND text_hash = ?2 LIMIT 1""",
-                key,
+                [person_id, text_hash, finder.name, version],
             )
             if added.rowcount:
+                layout = _LAYOUTS[finder.field]
                 db.conn.executemany(
-                    f"""INSERT INTO mentions (analysis_id, {", ".join(_COLUMNS)})
-                        VALUES (?{", ?" * len(_COLUMNS)})""",
-                    [(added.lastrowid, *vars(mention).values()) for mention in mentions],
+                    f"""INSERT INTO {layout.table} (analysis_id, {", ".join(layout.columns)})
+                        VALUES (?{", ?" * len(layout.columns)})""",
+                    [(added.lastrowid, *layout.write(record)) for record in found],
                 )

@@ -67,12 +67,14 @@ def model_of(method: str | None, path: Path | None) -> "Model":
 
 
 def people_asked(
-    names: list[str] | None, path: Path | None, everyone: bool
+    names: list[str] | None, path: Path | None, everyone: bool, corpus: Corpus
 ) -> "list[Query] | None":
     """The names given and those in a names file, or None for everyone."""
     from crawler.corpus.queries import Query, read_names
 
-    if not (names or path or everyone):
+    if everyone and (names or path):
+        raise UserError("--all is everyone in the database. Give names or --all, not both.")
+    if not (names or path or everyone or corpus.where):
         raise UserError('Give a name, such as "Ada Lovelace", or --names FILE, or --all.')
     return [*map(Query.of, names or []), *(read_names(path) if path else [])] or None
 

@@ -1,7 +1,8 @@
-"""Commands that show the trait words themselves: `mentions` and `lexicon`."""
+"""Commands that list what was read: `statements`, `mentions` and `lexicon`."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -9,11 +10,40 @@ from crawler.errors import UserError
 from profiler.cli import choices
 from profiler.cli.app import JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
-from profiler.cli.terminal import print_json, print_table
+from profiler.cli.terminal import print_json, print_paragraph, print_table
 from profiler.progress import printable, say
 
 if TYPE_CHECKING:
-    from profiler.analysis.biography import CitedMention
+    from profiler.analysis.biography import CitedMention, CitedStatement
+
+Cited = TypeVar("Cited", "CitedMention", "CitedStatement")
+
+
+@app.command()
+@on_corpus
+def statements(
+    corpus: Corpus,
+    people: choices.NamesArgument = None,
+    everyone: choices.AllOption = False,
+    names: choices.NamesOption = None,
+    name: choices.SubjectOption = "",
+    lexicon: choices.LexiconOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the sentences that tell what people are like, with their facets and poles."""
+    from profiler.analysis import listing
+    from profiler.analysis.lexicons import read_lexicon
+
+    asked = choices.people_asked(people, names, everyone, corpus)
+    markers = read_lexicon(lexicon)
+    if people == choices.STANDARD_INPUT and not names:
+        piped = listing.text_statements(choices.piped_text(corpus), name, lexicon=markers)
+        _show(piped, "statements", _print_statement, as_json)
+        return
+    with corpus.opened() as database:
+        chosen = None if asked is None else [query.get(database) for query in asked]
+        found = listing.statements(database, chosen, lexicon=markers, selection=corpus.selection)
+        _show(found, "statements", _print_statement, as_json)
 
 
 @app.command()
@@ -34,7 +64,7 @@ def mentions(
     from profiler.analysis import listing
     from profiler.analysis.lexicons import read_lexicon
 
-    asked = choices.people_asked(people, names, everyone or bool(corpus.where))
+    asked = choices.people_asked(people, names, everyone, corpus)
     markers = read_lexicon(lexicon)
     if people == choices.STANDARD_INPUT and not names:
         _show_mentions(
@@ -97,16 +127,26 @@ def _show_mentions(found: "Iterable[CitedMention]", described: bool, as_json: bo
     from profiler.analysis.biography import SIGNS
     from profiler.cli.profile_text import mention_line
 
-    heading = None
-    for mention in found:
-        if described and mention.about not in SIGNS:
-            continue
-        previous, heading = heading, (mention.name, mention.url)
-        if heading != previous and any(heading) and not as_json:
+    shown = (one for one in found if one.about in SIGNS or not described)
+    _show(shown, "mentions", lambda one: print(mention_line(one)), as_json)
+
+
+def _print_statement(one: "CitedStatement") -> None:
+    from profiler.cli.profile_text import highlighted
+
+    facets = ", ".join(f"{own.pole} {own.facet}" for own in one.facets)
+    place = f", {one.locator}" if one.locator else ""
+    print(printable(f"  {facets} ({one.kind}, {one.confidence:.2f}{place})"))
+    print_paragraph(highlighted(one.sentence, one.markers), "    ")
+
+
+def _show(found: Iterable[Cited], noun: str, show: Callable[[Cited], None], as_json: bool) -> None:
+    groups = 0
+    for heading, group in groupby(found, lambda one: (one.name, one.url)):
+        groups += 1
+        if any(heading) and not as_json:
             print(printable("\n" + "  ".join(heading)))
-        if as_json:
-            print_json(mention)
-        else:
-            print(mention_line(mention))
-    if heading is None:
-        say("No mentions were found.")
+        for one in group:
+            (print_json if as_json else show)(one)
+    if not groups:
+        say(f"No {noun} were found.")

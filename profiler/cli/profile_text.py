@@ -1,10 +1,11 @@
 """Profiles and mentions as people read them in a terminal."""
 
 import sys
+from collections.abc import Sequence
 
 import typer
 
-from profiler.analysis.biography import CitedMention
+from profiler.analysis.biography import CitedMention, Highlight
 from profiler.cli.terminal import print_paragraph
 from profiler.profiles.records import Profile, TraitScore
 from profiler.profiles.wording import around_word, both_ways
@@ -76,10 +77,23 @@ def _print_trait(trait: str, score: TraitScore, sources: list[str]) -> None:
         print_paragraph(printable("Topic words towards " + "; towards ".join(topics)), "  ")
 
 
+def highlighted(sentence: str, markers: Sequence[Highlight]) -> str:
+    """A whole sentence on one line, with its markers standing out."""
+    pieces, end = [], 0
+    for one in markers:
+        pieces += [printable(sentence[end : one.start]), _marked(one.word)]
+        end = one.start + len(one.word)
+    return " ".join("".join([*pieces, printable(sentence[end:])]).split())
+
+
+def _marked(word: str) -> str:
+    word = printable(word)
+    return typer.style(word, bold=True, underline=True) if sys.stdout.isatty() else f"*{word}*"
+
+
 def _highlighted(mention: CitedMention) -> str:
     before, word, after = map(printable, around_word(mention, _REACH))
-    word = typer.style(word, bold=True, underline=True) if sys.stdout.isatty() else f"*{word}*"
-    return " ".join((before + word + after).split())
+    return " ".join((before + _marked(word) + after).split())
 
 
 def _bold(text: str) -> str:

@@ -48,7 +48,7 @@ def score(
     check_outputs(
         [html / "index.html" if html and html.is_dir() else html], [names, lexicon, model]
     )
-    asked = choices.people_asked(people, names, everyone or bool(corpus.where))
+    asked = choices.people_asked(people, names, everyone, corpus)
     chosen, markers = choices.model_of(method, model), read_lexicon(lexicon)
     form = "json" if as_json else "csv" if as_csv else ""
     if people == choices.STANDARD_INPUT and not names:
