@@ -1,9 +1,10 @@
 import ast
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -51,13 +52,13 @@ def test_imports_point_one_way(package, forbidden):
 
 
 @pytest.mark.parametrize("package", PACKAGES)
-def test_no_two_parts_of_a_folder_import_each_other(package):
+def test_no_folder_imports_one_that_imports_it(package):
     graph = defaultdict(set)
     for module, imported in _imports(package):
-        for depth, (own, other) in enumerate(zip(module, imported, strict=False), 1):
-            if own != other:
-                graph[".".join(module[:depth])].add(".".join(imported[:depth]))
-                break
+        depth = 1 + sum(takewhile(bool, map(str.__eq__, module, imported)))
+        own, other = (ROOT.joinpath(*path[:depth]) for path in (module, imported))
+        if own.is_dir() or other.is_dir():
+            graph[own].add(other)
     assert list(TopologicalSorter(graph).static_order())
 
 
@@ -80,3 +81,15 @@ def test_every_public_name_can_be_imported():
     import profiler
 
     assert all(getattr(profiler, name).__name__ == name for name in dir(profiler))
+
+
+def test_a_class_name_means_one_thing():
+    names = Counter(
+        node.name
+        for package in PACKAGES
+        for nodes in _modules(package).values()
+        for node in nodes
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    # The profiler's Database is the crawler's, with more tables.
+    assert {name for name, count in names.items() if count > 1} == {"Database"}

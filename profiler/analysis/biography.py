@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from lexicon.statements import Statement
-
 from crawler.corpus.pages import Outline, Page, count_words
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
 from lexicon.sentences import sentence_spans
+from lexicon.statements import Statement
 from profiler.selection import Span
 
 #: The paper leaves out people with less text than this.

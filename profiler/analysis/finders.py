@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
-from lexicon.statements import Statement, find_statements
-
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention, Subject
+from lexicon.statements import Statement, find_statements
 from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION, STATEMENTS_VERSION
 
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from lexicon.statements import Statement
-
 from crawler.corpus.pages import Page, pages_of, text_hash
 from crawler.people import Person
 from crawler.processes import batches
 from lexicon.markers import Lexicon, default_lexicon
 from lexicon.mentions import Mention
+from lexicon.statements import Statement
 from profiler.analysis.biography import AnalysedPage, Biography
 from profiler.analysis.corrections import Correction, apply_corrections, corrections_of
 from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder

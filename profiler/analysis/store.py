@@ -5,10 +5,9 @@ from dataclasses import fields
 from functools import cache
 from typing import Any, NamedTuple
 
-from lexicon.statements import CODINGS, Coding, Statement
-
 from crawler.people import Person
 from lexicon.mentions import Mention
+from lexicon.statements import CODINGS, Coding, Statement
 from profiler.analysis.finders import Finder
 from profiler.database import Database
 

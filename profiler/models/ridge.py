@@ -7,7 +7,7 @@ meaning move together: weights have covariance I + BB', where B holds each word'
 import numpy as np
 from scipy import linalg, sparse
 
-from profiler.models.vocabulary import Vocabulary
+from profiler.models.vocabulary import TopicVocabulary
 from profiler.stats.conjugate_gradients import conjugate_gradients
 from profiler.stats.intervals import Array
 
@@ -22,7 +22,7 @@ def fit_word_weights(
     X: sparse.csr_array,
     means: Array,
     targets: Array,
-    vocabulary: Vocabulary,
+    vocabulary: TopicVocabulary,
     penalty: float,
     groups: Array,
     corrected: Array,

@@ -12,7 +12,7 @@ DATA = Path(__file__).parents[1] / "data"
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class TopicVocabulary:
     words: list[str]
     #: A row for each word. Words of like meaning have like rows.
     vectors: Array
@@ -29,10 +29,10 @@ def numbered(words: list[str]) -> dict[str, int]:
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> TopicVocabulary:
     with np.load(DATA / "vocabulary.npz") as arrays:
         numbers = (arrays[name].astype(np.float32) for name in ("vectors", "cues"))
-        return Vocabulary(arrays["words"].astype(str).tolist(), *numbers)
+        return TopicVocabulary(arrays["words"].astype(str).tolist(), *numbers)
 
 
 @cache

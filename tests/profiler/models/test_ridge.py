@@ -5,11 +5,11 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from profiler.models.ridge import fit_word_weights
-from profiler.models.vocabulary import Vocabulary
+from profiler.models.vocabulary import TopicVocabulary
 
 PEOPLE, WORDS = 60, 30
 #: With nothing known of the words, the prior is plain ridge's.
-BLANK = Vocabulary([], np.zeros((WORDS, 2), "f4"), np.zeros((WORDS, 1), "f4"))
+BLANK = TopicVocabulary([], np.zeros((WORDS, 2), "f4"), np.zeros((WORDS, 1), "f4"))
 
 
 def fit(X, targets, groups=None, corrected=False):
