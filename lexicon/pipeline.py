@@ -65,6 +65,11 @@ def _model_in(folder: Path) -> Path | None:
 
 
 def _fetch(destination: Path) -> None:
+    if os.environ.get("PROFILER_OFFLINE"):
+        raise LexiconError(
+            f"This needs spaCy's model {MODEL}, which is not on this machine, and --offline "
+            "forbids fetching it. Run once without that, or set $PROFILER_SPACY_MODEL to a copy."
+        )
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:

@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote
 
 ROBOTS = "User-agent: *\nDisallow: /w/\nDisallow: /api/\nDisallow: /wiki/Special:Search\n"
+#: Wikimedia's answer to a User-Agent that it does not accept.
+BAD_AGENT = "Set a user-agent that says who you are, and keep to the robot policy."
 
 LOVELACE = [
     "Ada Lovelace (10 December 1815 – 27 November 1852) was an English mathematician. She was "
@@ -166,12 +168,20 @@ def entity(wikidata_id, label, title, *, born=None, aliases=(), sitelinks=None, 
         "labels": {"en": {"value": label}},
         "aliases": {"en": [{"value": alias} for alias in aliases]},
         "sitelinks": ({"enwiki": {"title": title}} if title else {}) | (sitelinks or {}),
-        "claims": {
-            prop: [{"rank": "normal", "mainsnak": {"datavalue": {"value": one}}} for one in listed]
-            for prop, listed in values.items()
-        },
+        "claims": {prop: [_claim(one) for one in listed] for prop, listed in values.items()},
     }
     return json.dumps({"entities": {wikidata_id: data}})
+
+
+def qualified(value, **qualifiers):
+    """A claim's value with items as its qualifiers."""
+    return value, qualifiers
+
+
+def _claim(value):
+    value, qualifiers = value if isinstance(value, tuple) else (value, {})
+    snaks = {prop: [{"datavalue": {"value": {"id": item}}}] for prop, item in qualifiers.items()}
+    return {"rank": "normal", "mainsnak": {"datavalue": {"value": value}}, "qualifiers": snaks}
 
 
 def redirect(url, status=302):
@@ -220,6 +230,11 @@ class _Handler(BaseHTTPRequestHandler):
         reply = reply(self) if callable(reply) else reply or Reply("No such page.", 404)
         if reply:
             self._send(reply)
+
+    def do_CONNECT(self):
+        """As a proxy, it refuses a tunnel with whatever is served at the host's name."""
+        self.close_connection = True
+        self.do_GET()
 
     def _send(self, reply):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body

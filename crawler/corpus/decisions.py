@@ -75,17 +75,6 @@ def why(db: Database, page: StoredPage) -> str:
     return page.reason
 
 
-def unfetched(db: Database, person: Person) -> list[tuple[str, str]]:
-    """The person's links that gave no page, and why."""
-    rows = db.query(
-        "SELECT url, coalesce(problem, 'is waiting for a crawl that may follow it') FROM links "
-        "WHERE person_id = ? AND page_id IS NULL AND (problem NOT NULL OR checked_at IS NULL) "
-        "ORDER BY url",
-        [person.id],
-    )
-    return [(url, f"it {problem}") for url, problem in rows]
-
-
 def forget(db: Database, person: Person) -> None:
     """Remove a person and all that refers to them, leaving no bytes in the file or its log."""
     db.conn.execute("PRAGMA secure_delete = ON")

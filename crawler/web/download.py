@@ -2,10 +2,12 @@
 
 import asyncio
 import socket
+import ssl
 from contextlib import suppress
 from typing import Any
 
 import aiohttp
+import truststore
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -13,9 +15,20 @@ from scrapy.http import Headers, Response
 from yarl import URL
 
 from crawler.addresses import is_public
-from crawler.web.failures import PRIVATE, ConnectionLostError, FetchError, PassingError
+from crawler.web.failures import (
+    PRIVATE,
+    CertificateError,
+    ConnectionLostError,
+    FetchError,
+    PassingError,
+    SetupError,
+    UnreachableError,
+)
 
 CONNECT_SECONDS = 10
+# aiohttp's own limits, 8,190 bytes and 128 headers, are under some sites' security policies.
+_HEADER_BYTES = 256 * 1024
+_MOST_HEADERS = 500
 
 
 class PrivateAddressError(OSError):
@@ -36,18 +49,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
     async def download_request(self, request: Request) -> Response:
         try:
             return await self._download(request)
-        except TimeoutError:
-            raise PassingError("took too long") from None
-        except aiohttp.ClientConnectorCertificateError:
-            raise PassingError("has a certificate that could not be verified") from None
-        except aiohttp.ClientConnectorError as error:
-            if isinstance(error.os_error, PrivateAddressError):
-                raise FetchError(PRIVATE) from None
-            raise PassingError("could not be reached") from None
-        except (aiohttp.InvalidURL, ValueError):
-            raise FetchError("has a malformed address") from None
-        except (aiohttp.ClientError, OSError):
-            raise ConnectionLostError("was cut off") from None
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise _as_failure(error) from None
 
     async def close(self) -> None:
         for session in self._sessions.values():
@@ -70,6 +73,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
                 total=request.meta["download_timeout"], connect=CONNECT_SECONDS
             ),
         ) as answer:
+            if answer.status == 407:
+                raise _refused_by_proxy(answer.status)
             body = await self._read(answer)
         return Response(request.url, answer.status, Headers(answer.raw_headers), body)
 
@@ -87,12 +92,57 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         if guarded not in self._sessions:
             self._sessions[guarded] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(
-                    limit=0, socket_factory=public_socket if guarded else None
+                    limit=0,
+                    socket_factory=public_socket if guarded else None,
+                    # Python's own certificates and c-ares fail on machines where the system's work.
+                    ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+                    resolver=aiohttp.ThreadedResolver(),
                 ),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 auto_decompress=False,
+                max_line_size=_HEADER_BYTES,
+                max_field_size=_HEADER_BYTES,
+                max_headers=_MOST_HEADERS,
             )
         return self._sessions[guarded]
+
+
+def _as_failure(error: Exception) -> FetchError:
+    match error:
+        case TimeoutError():
+            return PassingError("took too long")
+        case aiohttp.ClientHttpProxyError():
+            return _refused_by_proxy(error.status)
+        case aiohttp.ClientProxyConnectionError():
+            return SetupError(
+                f"was not asked for, since the proxy at {error.host}:{error.port} does not answer: "
+                "check https_proxy and http_proxy"
+            )
+        case aiohttp.ClientConnectorCertificateError(certificate_error=fault):
+            reason = getattr(fault, "verify_message", None) or fault
+            return CertificateError(f"has a certificate that could not be verified ({reason})")
+        case aiohttp.ClientSSLError():
+            return UnreachableError("could not agree on a secure connection (TLS)")
+        case aiohttp.ClientConnectorDNSError():
+            return UnreachableError("could not be reached, as its name does not resolve")
+        case aiohttp.ClientConnectorError(os_error=PrivateAddressError()):
+            return FetchError(PRIVATE)
+        case aiohttp.ClientConnectorError():
+            return UnreachableError("could not be reached")
+        case aiohttp.ClientResponseError():
+            return PassingError("gave an answer that is not valid HTTP")
+        case ValueError():
+            return FetchError("has a malformed address")
+    return ConnectionLostError("was cut off")
+
+
+def _refused_by_proxy(status: int) -> FetchError:
+    if status != 407:
+        return SetupError(f"was blocked by your proxy with status {status}")
+    return SetupError(
+        "was not asked for, since your proxy wants a login (407): give one in https_proxy and "
+        "http_proxy, as http://user:password@host:port"
+    )
 
 
 def public_socket(address: tuple[Any, ...]) -> socket.socket:

@@ -1,26 +1,22 @@
 """Turn what the downloader gives into a page's HTML, or into the reason why there is none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from email.message import Message
 from typing import Any
 
+from lxml import etree
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 from scrapy.http import Response
 
-from crawler.extraction.markup import decode
-from crawler.web.failures import FetchError, MissingPageError, PassingError
+from crawler.extraction.markup import decode, parse, text_of
+from crawler.web.failures import FetchError, ForbiddenError, MissingPageError, PassingError
+from crawler.web.links import Fetched
+from crawler.web.wikidata import Entity
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "application/octet-stream")
-
-
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    url: str
-    html: str
-    etag: str | None = None
-    last_modified: str | None = None
+_LONGEST_EXCUSE = 400
 
 
 class Fetcher:
@@ -33,6 +29,9 @@ class Fetcher:
 
     async def page(self, url: str, stored: Fetched | None = None) -> Fetched:
         return as_fetched(await self.response(url, stored), stored)
+
+    async def entity(self, url: str) -> Entity:
+        return as_entity(await self.response(url))
 
     async def response(self, url: str, stored: Fetched | None = None) -> Response:
         answer = self.received.pop(url, None)
@@ -68,6 +67,11 @@ def successful(answer: Response | FetchError) -> Response:
         raise MissingPageError(f"does not exist ({status})")
     if 300 <= status < 400:
         raise FetchError("redirects to something that is not a web page")
+    if status in (401, 403):
+        excuse = _excuse(answer)
+        raise ForbiddenError(
+            f"was refused with status {status}{f' (“{excuse}”)' if excuse else ''}"
+        )
     kind = PassingError if status >= 500 or status in (408, 429) else FetchError
     raise kind(f"was refused with status {status}")
 
@@ -86,6 +90,13 @@ def as_fetched(response: Response, stored: Fetched | None) -> Fetched:
     return Fetched(url, html, _header(response, "ETag"), _header(response, "Last-Modified"))
 
 
+def as_entity(response: Response) -> Entity:
+    try:
+        return Entity.parse(response.body)
+    except ValueError:
+        raise PassingError("answered with something that is not an entity") from None
+
+
 def as_failure(error: BaseException) -> FetchError:
     """Word what Scrapy's own middlewares raise."""
     if isinstance(error, FetchError):
@@ -102,6 +113,15 @@ def as_failure(error: BaseException) -> FetchError:
         return FetchError("has a malformed address")
     # One odd site must not end a crawl that was left to run.
     return PassingError(f"could not be fetched ({error!r})")
+
+
+def _excuse(response: Response) -> str:
+    """What a refusal says for itself, if that is short or Wikimedia's, which gives the reason."""
+    html = decode(response.body[:100_000])
+    tree = parse(html.replace("</", " </"))
+    etree.strip_elements(tree, "head", "script", "style", with_tail=False)
+    text = text_of(tree)
+    return text[:_LONGEST_EXCUSE] if len(text) <= _LONGEST_EXCUSE or "ikimedia" in html else ""
 
 
 def _header(response: Response, name: str) -> str | None:

@@ -16,22 +16,34 @@ from crawler.corpus.people import looked_up
 from crawler.corpus.queries import spellings
 from crawler.errors import UserError
 from crawler.people import Person
-from crawler.web.failures import FetchError, PassingError
-from crawler.web.fetcher import Fetched
-from crawler.web.links import Link, Origin
+from crawler.web.links import LOOKUPS, Fetched, Link, Origin
 
 FRESH_DAYS = 30
+#: How often a profile tries a failing link at once, before it falls back to once a day.
+PROMPT_TRIES = 3
+
+_DUE = "coalesce(checked_at, '') < :fresh_since"
+# Without the lookup there are no other sources, so it is always worth a try.
+_DUE_FOR_RETRY = f"""
+    checked_at IS NULL AND (
+        origin IN ('wikipedia', 'entity')
+        OR problem NOT NULL AND (failures < {PROMPT_TRIES} OR failed_at < :yesterday)
+    )
+"""
 
 
 class Frontier(ExitStack):
     """The database file is not made until there is something to store."""
 
-    def __init__(self, path: Path | str | None, *, refresh: bool) -> None:
+    def __init__(
+        self, path: Path | str | None, *, refresh: bool = False, retry: bool = False
+    ) -> None:
         super().__init__()
         self._path = path = database_path(path)
         self._db: Database | None = None
         self._claimed: defaultdict[int, set[str]] = defaultdict(set)
         self._fresh_since = _now(timedelta(0 if refresh else FRESH_DAYS))
+        self._due = _DUE_FOR_RETRY if retry else _DUE
         if not path.exists() and not path.resolve().parent.is_dir():
             raise UserError(f"{path} cannot be made, since its folder does not exist.")
 
@@ -54,34 +66,33 @@ class Frontier(ExitStack):
         rows = [(query, person.id) for query in queries]
         self.db.conn.executemany("REPLACE INTO lookups VALUES (?, ?)", rows)
 
-    def links(self, person: Person, *, due_only: bool = False) -> list[Link]:
-        rows = self.db.query(
-            "SELECT * FROM links WHERE person_id = ? AND (NOT ? OR coalesce(checked_at, '') < ?) "
-            "ORDER BY rowid",
-            [person.id, due_only, self._fresh_since],
-        )
-        return [Link(row["url"], Origin(row["origin"]), row["part"]) for row in rows]
+    def links(self, person: Person) -> list[Link]:
+        return self._select(person, "1")
+
+    def due(self, person: Person) -> list[Link]:
+        return self._select(person, self._due)
 
     def claim(self, person: Person, links: Iterable[Link]) -> list[Link]:
         """Those of the links that need a fetch, and that this crawl has not taken on yet."""
-        sql = "SELECT url FROM links WHERE person_id = ? AND checked_at >= ?"
-        fresh = {url for (url,) in self.db.query(sql, [person.id, self._fresh_since])}
+        tried = f"(checked_at NOT NULL OR problem NOT NULL) AND NOT ({self._due})"
         claimed = self._claimed[person.id]
-        new = {
-            link.url: link for link in links if link.url not in fresh and link.url not in claimed
-        }
+        taken = claimed | {link.url for link in self._select(person, tried)}
+        new = {link.url: link for link in links if link.url not in taken}
         claimed.update(new)
         return list(new.values())
 
     def add_links(self, person: Person, links: Sequence[Link]) -> None:
-        """A link that gave no page is tried again when the user names it."""
+        """A link that gave no page is tried again if the user names it, or it gains an archive."""
         self.db.conn.executemany(
             """
-            INSERT INTO links (person_id, url, origin, part) VALUES (?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET origin = 'user', checked_at = NULL
-            WHERE excluded.origin = 'user' AND page_id IS NULL
+            INSERT INTO links (person_id, url, origin, part, archive) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (person_id, url) DO UPDATE SET
+                origin = iif(excluded.origin = 'user', 'user', origin),
+                archive = coalesce(excluded.archive, archive), checked_at = NULL, failures = 0
+            WHERE page_id IS NULL
+                AND (excluded.origin = 'user' OR excluded.archive NOT NULL AND archive IS NULL)
             """,
-            [(person.id, link.url, link.origin, link.part) for link in links],
+            [(person.id, link.url, link.origin, link.part, link.archive) for link in links],
         )
 
     def stored_page(self, person: Person, link: Link) -> StoredPage | None:
@@ -106,14 +117,10 @@ class Frontier(ExitStack):
         self.db.conn.execute(f"UPDATE OR REPLACE links SET url = ? {own}", [url, person.id, url])
         self.settle(person, Link(url, Origin.WIKIPEDIA), done=False)
 
-    def forget_entities(self, person: Person) -> None:
-        """Clear the record of the entities that an earlier lookup could not get."""
-        sql = "DELETE FROM links WHERE person_id = ? AND origin = 'entity'"
-        self.db.conn.execute(sql, [person.id])
-
-    def fail(self, person: Person, link: Link, error: FetchError) -> None:
-        with self.db.transaction():
-            self.settle(person, link, problem=str(error), done=not isinstance(error, PassingError))
+    def clear_lookups(self, person: Person) -> None:
+        """Forget what an earlier lookup of the person failed to get."""
+        sql = "DELETE FROM links WHERE person_id = ? AND origin IN (?, ?) AND page_id IS NULL"
+        self.db.conn.execute(sql, [person.id, *LOOKUPS])
 
     def settle(
         self,
@@ -125,27 +132,52 @@ class Frontier(ExitStack):
         done: bool = True,
     ) -> None:
         """Record how a link fared. Unless it is `done`, the next crawl tries it again."""
+        failed = bool(problem) and not done
         self.db.conn.execute(
             """
-            INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET page_id = coalesce(excluded.page_id, page_id),
+            INSERT INTO links
+                (person_id, url, origin, part, page_id, checked_at, problem, failures, failed_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (person_id, url) DO UPDATE SET
+                origin = iif(excluded.origin = 'wikipedia', 'wikipedia', origin),
+                page_id = coalesce(excluded.page_id, page_id),
                 checked_at = excluded.checked_at, problem = excluded.problem,
-                origin = iif(excluded.origin = 'wikipedia', 'wikipedia', origin)
+                failures = iif(excluded.failures, failures + 1, 0), failed_at = excluded.failed_at
             """,
             [
-                person.id,
-                link.url,
-                link.origin,
-                link.part,
-                page_id,
-                _now() if done else None,
-                problem,
+                *(person.id, link.url, link.origin, link.part, page_id),
+                *(_now() if done else None, problem, failed, _now() if failed else None),
             ],
         )
+
+    def _select(self, person: Person, condition: str) -> list[Link]:
+        rows = self.db.conn.execute(
+            "SELECT url, origin, part, archive FROM links "
+            f"WHERE person_id = :person AND ({condition}) ORDER BY rowid",
+            {
+                "person": person.id,
+                "fresh_since": self._fresh_since,
+                "yesterday": _now(timedelta(1)),
+            },
+        )
+        return [Link(url, Origin(origin), part, archive) for url, origin, part, archive in rows]
 
     def _copy(self, page: StoredPage | None) -> Fetched | None:
         html = html_of(self.db, page) if page else None
         return Fetched(page.url, html, page.etag, page.last_modified) if page and html else None
+
+
+def retries(db: Database) -> dict[int, tuple[str, list[Link]]]:
+    """By person's row: what a crawl knows them by, and their links that are due another try."""
+    rows = db.conn.execute(
+        "SELECT person_id, min(query), url, origin FROM links JOIN lookups USING (person_id) "
+        f"WHERE {_DUE_FOR_RETRY} GROUP BY person_id, url",
+        {"yesterday": _now(timedelta(1))},
+    )
+    found: dict[int, tuple[str, list[Link]]] = {}
+    for person_id, query, url, origin in rows:
+        found.setdefault(person_id, (query, []))[1].append(Link(url, Origin(origin)))
+    return found
 
 
 def _now(before: timedelta = timedelta()) -> str:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from crawler.addresses import same_address
 from crawler.corpus.pages import Page, known_licence
 from crawler.extraction import as_page
 from crawler.extraction.document import Document, read_document
-from crawler.extraction.verdicts import Verdict, judge, judge_part
+from crawler.extraction.leads import is_split_from
+from crawler.extraction.verdicts import Verdict, judge, judge_entry, judge_part
 from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person
 from crawler.web.links import MAX_PARTS, Link, Origin
@@ -19,8 +21,8 @@ class PageItem:
     page: Page
     #: How the crawl came to the page. After a redirect, its address is not the page's.
     link: Link
-    #: The next part of a biography that runs over several pages.
-    next_part: Link | None
+    #: What the page leads on to: its next part, or the copy of what used to be there.
+    next_link: Link | None
     html: str
 
 
@@ -35,18 +37,31 @@ def article_page(document: Document, person: Person, *, strict: bool) -> Page:
 def linked_page(
     html: str, url: str, link: Link, person: Person, strict: bool
 ) -> tuple[Page, Link | None]:
-    """The page, and the link to its next part."""
-    quotations = link.origin == Origin.WIKIQUOTE
-    document = read_document(html, url, quotations=quotations)
-    if link.part > 1:
-        page = as_page(document, judge_part(document, person, link.part))
-    else:
-        page = as_page(document, judge(document, person, strict=strict))
+    """The page, and the link that it leads on to."""
+    quotations, transcribed = link.origin == Origin.WIKIQUOTE, link.origin == Origin.WIKISOURCE
+    document = read_document(html, url, quotations=quotations, transcribed=transcribed)
+    page = as_page(document, _verdict(document, link, person, strict))
     if quotations:
         return _on_wikimedia(page, "en.wikiquote.org"), None
+    if link.origin == Origin.SPLIT:
+        return _on_wikimedia(page, "en.wikipedia.org"), None
     if page.biography and document.next_url and link.part < MAX_PARTS:
         return page, Link(document.next_url, link.origin, link.part + 1)
+    # Many a dead link redirects to its site's front page.
+    if link.archive and not page.biography and not same_address(url, link.url):
+        return page, Link(link.archive, Origin.ARCHIVE)
     return page, None
+
+
+def _verdict(document: Document, link: Link, person: Person, strict: bool) -> Verdict:
+    wiki = document.wiki
+    if link.part > 1:
+        return judge_part(document, person, link.part)
+    if link.origin == Origin.SPLIT and wiki and not is_split_from(wiki.title, person):
+        return Verdict(False, f'it only redirects to "{wiki.title}"')
+    if link.origin == Origin.WIKISOURCE and not strict:
+        return judge_entry(document, person)
+    return judge(document, person, strict=strict)
 
 
 def _on_wikimedia(page: Page, source: str) -> Page:

@@ -10,8 +10,9 @@ from crawler.extraction.verdicts import judge
 from crawler.extraction.verdicts.naming import names_person, subject_of
 from crawler.people import Person
 from crawler.web.failures import FetchError
-from crawler.web.fetcher import Fetched, Fetcher
+from crawler.web.fetcher import Fetcher
 from crawler.web.frontier import Frontier
+from crawler.web.links import Fetched
 from crawler.web.plan import Plan
 from crawler.web.results import CrawlResult
 from crawler.web.workers import Workers

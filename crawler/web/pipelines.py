@@ -12,7 +12,7 @@ from crawler.web.links import Origin
 
 
 class StorePipeline:
-    """Each page is stored in one transaction with its link's state and the link to its next part.
+    """Each page is stored in one transaction with its link's state and its next link.
 
     So a crawl that is killed at any moment resumes with nothing lost or doubled.
     """
@@ -29,8 +29,8 @@ class StorePipeline:
             frontier: Frontier = self._spider.frontier
             with frontier.db.transaction():
                 _store(frontier, item)
-                if item.next_part:
-                    frontier.add_links(item.person, [item.next_part])
+                if item.next_link:
+                    frontier.add_links(item.person, [item.next_link])
         return item
 
 

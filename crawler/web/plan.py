@@ -19,6 +19,7 @@ from crawler.web.results import CrawlResult
 WIKIPEDIA = "https://en.wikipedia.org"
 WIKIDATA = "https://www.wikidata.org"
 WIKIQUOTE = "https://en.wikiquote.org"
+WIKISOURCE = "https://en.wikisource.org"
 #: Shards divide Wikimedia's connections, and each needs one.
 MAX_SHARDS = 8
 
@@ -51,6 +52,8 @@ class Plan:
     #: Pages for the one person, or for whichever of the people each page is about.
     urls: tuple[str, ...] = ()
     refresh: bool = False
+    #: Whether to fetch only what is new or failed for a passing reason, and no stale page.
+    retry: bool = False
     #: Whether to apply the paper's meta-tag filter too.
     strict: bool = False
     #: Seconds between requests to one site. Wikimedia's own hosts never get less than they ask.
@@ -67,9 +70,12 @@ class Plan:
     )
     wikidata: str = field(default_factory=lambda: _configured("PROFILER_WIKIDATA_URL") or WIKIDATA)
     wikiquote: str | None = field(default_factory=lambda: _configured("PROFILER_WIKIQUOTE_URL"))
+    wikisource: str | None = field(default_factory=lambda: _configured("PROFILER_WIKISOURCE_URL"))
     searxng: str | None = field(default_factory=lambda: _configured("PROFILER_SEARXNG_URL"))
 
     def __post_init__(self) -> None:
+        if (self.queries or self.urls) and os.environ.get("PROFILER_OFFLINE"):
+            raise UserError("$PROFILER_OFFLINE is set, which forbids every request. Unset it.")
         number, shards = self.shard
         if not 1 <= number <= shards <= MAX_SHARDS:
             raise UserError(
@@ -104,7 +110,7 @@ class Plan:
         place = endpoint(link.url)
         if link.origin == Origin.USER or not place or place in self.named or is_loopback(place[0]):
             return True
-        return self.follows_links and bool(self.contact)
+        return (self.follows_links or place in self.wikimedia) and bool(self.contact)
 
     def includes(self, query: Query) -> bool:
         """Whether a person falls to this shard."""
@@ -121,12 +127,16 @@ class Plan:
     @cached_property
     def named(self) -> frozenset[tuple[str, int] | None]:
         """The hosts and ports that the user named, which alone may be private."""
-        mirrors = {self.wikipedia, self.wikidata, self.wikiquote} - {WIKIPEDIA, WIKIDATA}
+        mirrors = {self.wikipedia, self.wikidata, self.wikiquote, self.wikisource} - {
+            WIKIPEDIA,
+            WIKIDATA,
+        }
         return frozenset(endpoint(url) for url in [*self._given(), *mirrors, self.searxng] if url)
 
     @cached_property
     def wikimedia(self) -> set[tuple[str, int] | None]:
-        return {endpoint(url) for url in (self.wikipedia, self.wikidata, self.wikiquote) if url}
+        wikis = (self.wikipedia, self.wikidata, self.wikiquote, self.wikisource)
+        return {endpoint(url) for url in wikis if url}
 
     @property
     def leaves_this_machine(self) -> bool:
@@ -141,7 +151,9 @@ class Plan:
         return [*self.urls, *(url for query in self.queries for url in query.urls)]
 
 
-NO_PLAN = Plan(contact=None, wikipedia="", wikidata="", wikiquote=None, searxng=None)
+NO_PLAN = Plan(
+    contact=None, wikipedia="", wikidata="", wikiquote=None, wikisource=None, searxng=None
+)
 
 
 def plan_from_arguments(arguments: Mapping[str, str]) -> Plan:

@@ -18,8 +18,9 @@ from crawler.web.failures import (
     PassingError,
     UnresolvedError,
 )
-from crawler.web.fetcher import Fetched, Fetcher
+from crawler.web.fetcher import Fetcher
 from crawler.web.frontier import Frontier
+from crawler.web.links import Fetched
 from crawler.web.plan import Plan
 from crawler.web.results import Candidate
 from crawler.web.wikidata import DISAMBIGUATION, HUMAN, Entity, common_labels
@@ -41,6 +42,11 @@ class Resolution:
     #: The name that the user gave with an id. On Wikipedia it may be a namesake's title.
     given: str | None = None
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The person's aliases and titles."""
+        return (*self.person.aliases, *self.titles)
+
 
 class Resolver:
     def __init__(self, plan: Plan, fetcher: Fetcher, frontier: Frontier, workers: Workers) -> None:
@@ -48,7 +54,7 @@ class Resolver:
         self._fetcher = fetcher
         self._frontier = frontier
         self._workers = workers
-        self._labels: dict[str, asyncio.Future[str]] = {}
+        self._labels: dict[str, asyncio.Future[str | FetchError | None]] = {}
 
     def first_url(self, query: Query, stored: Fetched | None) -> str:
         """The address that `resolve` asks for first."""
@@ -112,7 +118,7 @@ class Resolver:
                 raise UnresolvedError(f"Wikidata has no {wikidata_id}. Check the id.") from None
             raise _unreachable("Wikidata", self._plan.wikidata, error) from None
         title = entity.sitelink("enwiki")
-        resolution = Resolution(await self._human(entity, title or wikidata_id), entity=entity)
+        resolution = await self._human(entity, title or wikidata_id)
         check_name(resolution.person, name, title or "")
         if title:
             with suppress(MissingPageError):
@@ -150,7 +156,7 @@ class Resolver:
         if entity and DISAMBIGUATION.intersection(entity.items("P31")):
             raise self._ambiguous(document, found)
         if entity:
-            return Resolution(await self._human(entity, found), titles, article, entity)
+            return replace(await self._human(entity, found), titles=titles, article=article)
         if not (verdict := judge(document, None)).biography:
             raise UnresolvedError(f'"{found}" is not a person: {verdict.reason}.')
         born, died = life_years(document)
@@ -160,33 +166,34 @@ class Resolver:
         person = Person(name, wikidata_id, (without_qualifier(found),), born=born, died=died)
         return Resolution(person, titles, article, failures=tuple(failures))
 
-    async def _human(self, entity: Entity, title: str) -> Person:
+    async def _human(self, entity: Entity, title: str) -> Resolution:
         kinds = entity.items("P31")
         if HUMAN not in kinds:
-            kind = await self._label(kinds[0]) if kinds else None
-            facts = [fact for fact in (kind, entity.description) if fact and fact not in kinds]
+            kind = entity.description or (await self._label(kinds[0]) if kinds else None)
             raise UnresolvedError(
                 f'"{entity.label or title}" is not a human being'
-                f"{f' ({facts[-1]})' if facts else ''}. Give one real person's name."
+                f"{f' ({kind})' if isinstance(kind, str) else ''}. Give one real person's name."
             )
         items = [*entity.items("P21"), *entity.items("P106")[:_MOST_LABELS]]
-        labels = dict(zip(items, await asyncio.gather(*map(self._label, items)), strict=True))
-        return entity.person(title, common_labels() | labels)
+        labels, failures = dict(common_labels()), []
+        for item, label in zip(items, await asyncio.gather(*map(self._label, items)), strict=True):
+            if isinstance(label, str):
+                labels[item] = label
+            elif isinstance(label, PassingError):
+                failures.append((self._plan.entity_url(item), label))
+        return Resolution(entity.person(title, labels), entity=entity, failures=tuple(failures))
 
     async def _entity(self, wikidata_id: str) -> Entity:
-        url = self._plan.entity_url(wikidata_id)
-        try:
-            return Entity.parse((await self._fetcher.response(url)).body)
-        except ValueError:
-            raise PassingError("answered with something that is not an entity") from None
+        return await self._fetcher.entity(self._plan.entity_url(wikidata_id))
 
-    async def _label(self, item: str) -> str:
-        """An item's label, asked for once in a crawl, or else its id."""
+    async def _label(self, item: str) -> str | FetchError | None:
+        """An item's English label, asked for once in a crawl, or why it could not be had."""
 
-        async def look_up() -> str:
-            with suppress(FetchError):
-                return (await self._entity(item)).label or item
-            return item
+        async def look_up() -> str | FetchError | None:
+            try:
+                return (await self._entity(item)).label
+            except FetchError as error:
+                return error
 
         if item in common_labels():
             return common_labels()[item]
@@ -222,5 +229,4 @@ def check_name(person: Person, name: str | None, title: str = "") -> None:
 
 
 def _unreachable(service: str, url: str, error: FetchError) -> UnresolvedError:
-    advice = " Check the network, or try again later." if "PROFILER_" not in str(error) else ""
-    return UnresolvedError(f"{service} at {url} {error}.{advice}", lasting=False)
+    return UnresolvedError(f"{service} at {url} {error}. {error.advice}".rstrip(), cause=error)

@@ -1,9 +1,13 @@
-"""What a crawl did for each person."""
+"""What a crawl did for each person, and what became of each of their sources."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from crawler.corpus.database import Database
 from crawler.people import Person
+
+_WAITING = "is waiting for a crawl that may follow it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,15 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class SourceResult:
+    url: str
+    #: Of those that gave no page, a `failed` one is final, and a `pending` one will be tried.
+    status: Literal["kept", "dropped", "failed", "pending"]
+    words: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class CrawlResult:
     query: str
     #: The stored person. None if nothing is stored for this query.
@@ -22,16 +35,26 @@ class CrawlResult:
     #: Why the crawl gave no page to use, with the next step. None if it did its job.
     problem: str | None = None
     candidates: tuple[Candidate, ...] = ()
-    #: The person's stored pages, from this crawl and earlier ones.
-    kept: int = 0
-    dropped: int = 0
-    words: int = 0
+    #: The person's stored pages and fruitless links, from this crawl and earlier ones.
+    sources: tuple[SourceResult, ...] = ()
     #: How many pages this crawl asked for and got.
     fetched: int = 0
     #: What went wrong on the way, such as a page that could not be fetched.
     notes: tuple[str, ...] = ()
     #: Links to other sites that await a contact, or leave to go beyond a mirror.
     waiting: int = 0
+
+    @property
+    def kept(self) -> int:
+        return sum(source.status == "kept" for source in self.sources)
+
+    @property
+    def dropped(self) -> int:
+        return sum(source.status == "dropped" for source in self.sources)
+
+    @property
+    def words(self) -> int:
+        return sum(source.words for source in self.sources if source.status == "kept")
 
     def summary(self) -> str:
         if self.problem or self.person is None:
@@ -43,7 +66,45 @@ class CrawlResult:
                 f"{self.person.name}{identity}: {self.kept} kept ({self.words:,} words), "
                 f"{self.dropped} dropped, {self.fetched} fetched now"
             ]
-        return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
+        for source in self.sources:
+            words = f"{source.words:,} words" if source.status in ("kept", "dropped") else ""
+            reason = "" if source.status == "kept" else f": {source.reason}"
+            lines.append(f"  {source.status:<8}{words:>12}  {source.url}{reason}")
+        listed = {source.url for source in self.sources if source.status in ("failed", "pending")}
+        notes = [note for note in self.notes if note.partition(" ")[0] not in listed]
+        return "\n".join([*lines, *(f"  {note}" for note in notes)])
+
+
+def sources_of(db: Database, person: Person) -> tuple[SourceResult, ...]:
+    """The kept pages, longest first, then the dropped ones, then the links that gave no page."""
+    from crawler.corpus.decisions import why
+    from crawler.corpus.pages import pages_of
+
+    pages = sorted(pages_of(db, person, kept_only=False), key=lambda one: (-one.kept, -one.words))
+    stored = [
+        SourceResult(page.url, "kept" if page.kept else "dropped", page.words, why(db, page))
+        for page in pages
+    ]
+    return (*stored, *unfetched(db, person))
+
+
+def unfetched(db: Database, person: Person) -> list[SourceResult]:
+    return [
+        SourceResult(url, "failed" if checked_at else "pending", 0, f"it {problem}")
+        for url, _, problem, checked_at, _ in _fruitless(db, person)
+    ]
+
+
+def missing_sources(db: Database, person: Person) -> dict[str, str]:
+    """The addresses that a crawl knew of and got no text from, each with a sentence on why."""
+    names = {"entity": "Wikidata's entity", "wikipedia": "Wikipedia", "search": "The search"}
+    missing = {}
+    for url, origin, problem, checked_at, replaced in _fruitless(db, person):
+        if origin == "entity" and not url.endswith(f"/{person.wikidata_id}.json"):
+            continue  # Only a label is lacking.
+        if not replaced and not (origin == "wikipedia" and checked_at):
+            missing[url] = f"{names.get(origin, url)} {problem}."
+    return missing
 
 
 def closing_words(results: Sequence[CrawlResult], contact: str | None) -> str:
@@ -53,3 +114,17 @@ def closing_words(results: Sequence[CrawlResult], contact: str | None) -> str:
         step = "add --web" if contact else "set PROFILER_CONTACT (and with a mirror, add --web)"
         words += f" Links to other sites were left ({waiting:,}): to follow them, {step}."
     return words
+
+
+def _fruitless(db: Database, person: Person) -> list[tuple[str, str, str, str | None, bool]]:
+    """Each such link's address, origin, problem and time, and whether its archived copy serves."""
+    return db.conn.execute(
+        """
+        SELECT url, origin, coalesce(problem, ?), checked_at,
+            archive IN (SELECT url FROM links WHERE person_id = link.person_id)
+        FROM links AS link
+        WHERE person_id = ? AND page_id IS NULL AND (problem NOT NULL OR checked_at IS NULL)
+        ORDER BY url
+        """,
+        [_WAITING, person.id],
+    ).fetchall()

@@ -15,7 +15,8 @@ from scrapy.settings import Settings
 from crawler.errors import UserError
 from crawler.web import settings as project
 from crawler.web.failures import FetchError
-from crawler.web.fetcher import Fetched, Fetcher
+from crawler.web.fetcher import Fetcher
+from crawler.web.links import Fetched
 from crawler.web.plan import Plan
 
 _FINISHED = object()

@@ -29,11 +29,13 @@ RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 ROBOTSTXT_OBEY = True
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
     "crawler.web.middlewares.admission.AdmissionMiddleware": 50,
     "crawler.web.middlewares.robots.RobotsMiddleware": 100,
+    "crawler.web.middlewares.proxy.ProxyMiddleware": 750,
     "crawler.web.middlewares.politeness.PolitenessMiddleware": 950,
 }
 # PolitenessMiddleware does the limiting, since Scrapy's slots know nothing of Retry-After.
@@ -46,7 +48,7 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 # The spider records why each page failed, so it takes every status.
 HTTPERROR_ALLOW_ALL = True
-REFERER_ENABLED = False
+REFERRER_POLICY = "no-referrer"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 ITEM_PIPELINES = {"crawler.web.pipelines.StorePipeline": 500}

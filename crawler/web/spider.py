@@ -5,6 +5,7 @@ and `parse_link` reads each of those. Both yield `PageItem`s, which the pipeline
 """
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -21,15 +22,15 @@ from crawler.corpus.pages import Page
 from crawler.errors import UserError
 from crawler.web import settings as project
 from crawler.web.failures import FetchError, UnresolvedError
-from crawler.web.fetcher import Fetched, Fetcher, as_failure, as_fetched, request_for, successful
+from crawler.web.fetcher import Fetcher, as_failure, as_fetched, request_for, successful
 from crawler.web.frontier import Frontier
 from crawler.web.items import PageItem, article_page, linked_page
-from crawler.web.links import Link, Origin
+from crawler.web.links import INDEXES, Fetched, Link, Origin
 from crawler.web.owners import assign_urls
 from crawler.web.plan import NO_PLAN, Plan, plan_from_arguments
 from crawler.web.resolver import Resolver
 from crawler.web.results import CrawlResult, closing_words
-from crawler.web.sources import asked_for, discovered, known_sites, search_results
+from crawler.web.sources import asked_for, beside, discovered, indexed, known_sites
 from crawler.web.targets import Target
 from crawler.web.workers import Workers
 
@@ -111,15 +112,16 @@ class BiosSpider(Spider):
 
     async def parse_link(self, answer: Response | FetchError, target: Target, link: Link) -> Output:
         try:
-            if link.origin == Origin.SEARCH:
-                outputs = self._follow(target, self._searched(answer, target, link))
+            if link.origin in INDEXES:
+                links = target.indexed(link, indexed(self.plan, link, answer, target.links()))
             else:
                 fetched = as_fetched(successful(answer), self._stored_copy(target, link))
-                outputs = self._read(target, link, fetched)
-            async for output in outputs:
-                yield output
+                item, links = await self._read_page(target, link, fetched)
+                yield item
         except FetchError as error:
-            target.failed(link, error)
+            links = target.failed(link, error)
+        async for output in self._follow(target, links):
+            yield output
         self._count_done(target)
 
     async def on_failure(self, failure: Failure) -> Output:
@@ -143,7 +145,9 @@ class BiosSpider(Spider):
         pages = len(plan.urls) + sum(1 + len(query.urls) for query in plan.queries)
         self._sites = known_sites()
         self._workers = self._resources.enter_context(Workers(pages))
-        self.frontier = self._resources.enter_context(Frontier(plan.db_path, refresh=plan.refresh))
+        self.frontier = self._resources.enter_context(
+            Frontier(plan.db_path, refresh=plan.refresh, retry=plan.retry)
+        )
         self._fetcher = Fetcher(self.crawler)
         self._resolver = Resolver(plan, self._fetcher, self.frontier, self._workers)
         self._assignment = await assign_urls(plan, self._fetcher, self.frontier, self._workers)
@@ -166,35 +170,31 @@ class BiosSpider(Spider):
         self._count_done(target)
 
     async def _follow(self, target: Target, links: list[Link]) -> Output:
-        for link in links:
+        queue = deque(links)
+        while queue:
+            link = queue.popleft()
             try:
                 if fetched := self._assignment.fetched.get(link.url):
-                    async for output in self._read(target, link, fetched):
-                        yield output
+                    item, found = await self._read_page(target, link, fetched)
+                    yield item
+                    queue += found
                 elif self.plan.may_follow(link):
                     yield self._link_request(target, link)
                 else:
                     target.waiting += 1
             except FetchError as error:
-                target.failed(link, error)
+                queue += target.failed(link, error)
 
-    async def _read(self, target: Target, link: Link, fetched: Fetched) -> Output:
+    async def _read_page(
+        self, target: Target, link: Link, fetched: Fetched
+    ) -> tuple[PageItem, list[Link]]:
         assert target.person
-        page, next_part = await self._workers.run(
+        page, next_link = await self._workers.run(
             linked_page, fetched.html, fetched.url, link, target.person, self.plan.strict
         )
-        item = self._item(target, link, fetched, page, next_part)
-        yield item
-        if next_part:
-            async for output in self._follow(target, self.frontier.claim(item.person, [next_part])):
-                yield output
-
-    def _searched(self, answer: Response | FetchError, target: Target, link: Link) -> list[Link]:
-        held = self.frontier.links(target.person) if target.person and target.person.id else []
-        found = search_results(answer, self.plan.max_sources, held)
-        with self.frontier.db.transaction():
-            self.frontier.settle(target.stored_person(), link)
-            return target.due(found)
+        next_link = beside(link, fetched.url, self._sites) or next_link
+        item = self._item(target, link, fetched, page, next_link)
+        return item, self.frontier.claim(item.person, [next_link]) if next_link else []
 
     def _link_request(self, target: Target, link: Link) -> Request:
         stored = self._stored_copy(target, link)
@@ -223,11 +223,11 @@ class BiosSpider(Spider):
         link: Link,
         fetched: Fetched,
         page: Page,
-        next_part: Link | None = None,
+        next_link: Link | None = None,
     ) -> PageItem:
         target.fetched += 1
         page = replace(page, etag=fetched.etag, last_modified=fetched.last_modified)
-        return PageItem(target.stored_person(), page, link, next_part, fetched.html)
+        return PageItem(target.stored_person(), page, link, next_link, fetched.html)
 
     def _stored_copy(self, target: Target, link: Link) -> Fetched | None:
         person = target.person
@@ -246,8 +246,9 @@ class BiosSpider(Spider):
 
     def _dropped(self, item: Any, exception: Exception) -> None:
         if isinstance(item, PageItem):
-            problem = FetchError(f"was dropped by a pipeline ({exception})")
-            self.frontier.fail(item.person, item.link, problem)
+            with self.frontier.db.transaction():
+                problem = f"was dropped by a pipeline ({exception})"
+                self.frontier.settle(item.person, item.link, problem=problem)
 
     def _abort(self, failure: Failure) -> None:
         """Scrapy would log an error and go on, even with a full disk."""

@@ -6,16 +6,19 @@ from crawler.addresses import article_url
 from crawler.corpus.people import AmbiguousNameError, find_person, save_person, set_attributes
 from crawler.corpus.queries import Query
 from crawler.people import Person, name_key
-from crawler.web.failures import FetchError, UnresolvedError
-from crawler.web.fetcher import Fetched
+from crawler.web.failures import (
+    FetchError,
+    MissingPageError,
+    PassingError,
+    UnreachableError,
+    UnresolvedError,
+)
 from crawler.web.frontier import Frontier
-from crawler.web.links import Link, Origin
+from crawler.web.links import LOOKUPS, Fetched, Link, Origin
 from crawler.web.plan import Plan
 from crawler.web.recognition import save_identity
 from crawler.web.resolver import Resolution, check_name
-from crawler.web.results import CrawlResult
-
-_OF_THE_LOOKUP = (Origin.WIKIPEDIA, Origin.ENTITY)
+from crawler.web.results import CrawlResult, sources_of
 
 
 class Target:
@@ -33,6 +36,7 @@ class Target:
         self._notes: list[str] = []
         # What there is to store of a person who awaits their first page.
         self._unsaved: list[Link] = []
+        self._unsaved_failures: list[tuple[Link, FetchError]] = []
         self._resolution: Resolution | None = None
 
     def recall(self) -> bool:
@@ -44,8 +48,8 @@ class Target:
             check_name(known, self.query.name)
             known = save_person(self._frontier.db, replace(known, name=self.query.name))
         self.person = known
-        due = self._frontier.links(known, due_only=True)
-        return bool(self._article()) and not any(link.origin in _OF_THE_LOOKUP for link in due)
+        due = self._frontier.due(known)
+        return bool(self._article()) and not any(link.origin in LOOKUPS for link in due)
 
     def stored_article(self) -> Fetched | None:
         link = self._article()
@@ -53,11 +57,12 @@ class Target:
 
     def resolved(self, resolution: Resolution, links: list[Link]) -> list[Link]:
         """Take the person whom a lookup found, with their links. Return those to follow now."""
-        for _, error in resolution.failures:
-            self._notes.append(f"Wikidata's entity {error}, so only the article was used.")
+        self._notes += [f"{url} {error}." for url, error in resolution.failures]
+        if resolution.failures and not resolution.entity:
+            self._notes.append("Without Wikidata's entity, most other sources cannot be found.")
         if resolution.article:
             self._enrol(resolution, links)
-            return self.due([])
+            return self._claim(self.stored_person(), links)
         self.person, self._resolution = self.person or resolution.person, resolution
         return self.due(links)
 
@@ -67,6 +72,9 @@ class Target:
         links = [Link(url, Origin.USER) for url in query.urls]
         if self.person is None and links and name_key(query.name or ""):
             self.person = self._by_name_alone(error)
+        elif self.person:
+            with self._frontier.db.transaction():
+                self._record_lookup(self.person)
         return self.due(links)
 
     def due(self, links: list[Link]) -> list[Link]:
@@ -76,13 +84,12 @@ class Target:
             return []
         if not person.id:
             self._unsaved = list({link.url: link for link in links}.values())
-            return self._unsaved
+            return list(self._unsaved)
         if links or self.query.attributes:
             with frontier.db.transaction():
                 frontier.add_links(person, links)
                 set_attributes(frontier.db, person, self.query.attributes)
-        held = frontier.links(person)
-        return frontier.claim(person, [link for link in held if link.origin not in _OF_THE_LOOKUP])
+        return self._claim(person, links)
 
     def stored_person(self) -> Person:
         """The person, who is stored now if they were not."""
@@ -90,37 +97,72 @@ class Target:
             return self.person
         person = self._enrol(self._resolution, self._unsaved)
         self._frontier.claim(person, self._unsaved)
+        self._unsaved = []
         return person
 
-    def failed(self, link: Link, error: FetchError) -> None:
+    def links(self) -> list[Link]:
+        return (
+            self._frontier.links(self.person) if self.person and self.person.id else self._unsaved
+        )
+
+    def indexed(self, link: Link, found: list[Link]) -> list[Link]:
+        """Take the links that a search or an entry gave. Return those to follow now."""
+        if not found and link in self._unsaved:
+            self._unsaved.remove(link)
+            return []
+        with self._frontier.db.transaction():
+            self._frontier.settle(self.stored_person(), link)
+            return self.due(found)
+
+    def failed(self, link: Link, error: FetchError) -> list[Link]:
+        """Record why a link gave nothing. If it is dead, return its archived copy to follow."""
         self._notes.append(f"{link.url} {error}.")
-        if self.person and self.person.id:
-            self._frontier.fail(self.person, link, error)
+        person = self.person
+        if person is None or not person.id:
+            self._unsaved_failures.append((link, error))
+            return []
+        with self._frontier.db.transaction():
+            if link.archive and isinstance(error, MissingPageError | UnreachableError):
+                problem = f"{error}, so its archived copy is used"
+                self._frontier.settle(person, link, problem=problem)
+                return self.due([Link(link.archive, Origin.ARCHIVE)])
+            self._record(person, link, error)
+        return []
 
     def result(self) -> CrawlResult:
         failure, notes = self.failure, sorted(self._notes)
         problem, candidates = (str(failure), failure.candidates) if failure else (None, ())
         person = self.person if self.person and self.person.id else None
-        kept, dropped, words = self._tally(person) if person else (0, 0, 0)
+        sources = sources_of(self._frontier.db, person) if person else ()
+        statuses = {source.status for source in sources}
         # Old pages do not make a success of a crawl that could reach nothing.
         in_vain = failure and not (failure.lasting or self.fetched or self.query.urls)
-        if kept and not in_vain:
+        if "kept" in statuses and not in_vain:
             notes, problem, candidates = [*filter(None, [problem]), *notes], None, ()
-        elif dropped and not in_vain:
+        elif "dropped" in statuses and not in_vain:
             notes = [*filter(None, [problem]), *notes]
             problem = (
                 "No page is kept. `profiler pages` says why, and `profiler keep` overrules it."
             )
         else:
             problem = problem or "No biography could be fetched. Give one with --url."
-        counts = kept, dropped, words, self.fetched
         return CrawlResult(
-            self.query.text, person, problem, candidates, *counts, tuple(notes), self.waiting
+            self.query.text,
+            person,
+            problem,
+            candidates,
+            sources,
+            self.fetched,
+            tuple(notes),
+            self.waiting,
         )
 
+    def _claim(self, person: Person, new: list[Link]) -> list[Link]:
+        links = (*new, *self._frontier.due(person))
+        return self._frontier.claim(person, [link for link in links if link.origin not in LOOKUPS])
+
     def _article(self) -> Link | None:
-        links = self._frontier.links(self.person) if self.person else []
-        return next((link for link in links if link.origin == Origin.WIKIPEDIA), None)
+        return next((link for link in self.links() if link.origin == Origin.WIKIPEDIA), None)
 
     def _by_name_alone(self, error: UnresolvedError) -> Person | None:
         # An id that Wikidata could not be asked about is taken on trust, and a refuted one is not.
@@ -144,6 +186,8 @@ class Target:
         with frontier.db.transaction():
             self.person = self._save_resolved(resolution) if resolution else self._save_unresolved()
             frontier.add_links(self.person, links)
+            for link, error in self._unsaved_failures:
+                self._record(self.person, link, error)
             set_attributes(frontier.db, self.person, self.query.attributes)
         return self.person
 
@@ -153,27 +197,33 @@ class Target:
         person = save_identity(frontier.db, resolution, self._plan.wikipedia, known)
         keys = [self._key, person.wikidata_id, *resolution.titles[:1]]
         frontier.remember(person, filter(None, keys))
+        frontier.clear_lookups(person)
         if resolution.article:
             frontier.expect_article(person, resolution.article[0].url)
-        frontier.forget_entities(person)
         for url, error in resolution.failures:
-            frontier.fail(person, Link(url, Origin.ENTITY), error)
+            self._record(person, Link(url, Origin.ENTITY), error)
         return person
 
     def _save_unresolved(self) -> Person:
         assert self.person
-        assert self.failure
         person = save_person(self._frontier.db, self.person)
-        if self.failure.lasting and not self.query.wikidata_id:
-            self._frontier.remember(person, [self._key])
-            absent = Link(article_url(self._plan.wikipedia, self._key), Origin.WIKIPEDIA)
-            self._frontier.settle(person, absent, problem="is no person's article")
+        self._record_lookup(person)
         return person
 
-    def _tally(self, person: Person) -> tuple[int, int, int]:
-        """The person's kept pages, dropped pages and kept words."""
-        totals = "SELECT total(kept), total(NOT kept), total(kept * words) FROM pages"
-        ((kept, dropped, words),) = self._frontier.db.query(
-            f"{totals} WHERE person_id = ?", [person.id]
-        )
-        return int(kept), int(dropped), int(words)
+    def _record_lookup(self, person: Person) -> None:
+        """Note a failed lookup, so that a later crawl knows whether to make it again."""
+        failure, held = self.failure, self._article()
+        if failure is None or failure.candidates or (failure.lasting and self.query.wikidata_id):
+            return
+        if held and self._frontier.stored_page(person, held):
+            return
+        self._frontier.remember(person, [self._key])
+        link = held or Link(article_url(self._plan.wikipedia, self._key), Origin.WIKIPEDIA)
+        if self.query.wikidata_id:
+            link = Link(self._plan.entity_url(self.query.wikidata_id), Origin.ENTITY)
+        problem = str(failure.cause or "is no person's article")
+        self._frontier.settle(person, link, problem=problem, done=failure.lasting)
+
+    def _record(self, person: Person, link: Link, error: FetchError) -> None:
+        done = not isinstance(error, PassingError)
+        self._frontier.settle(person, link, problem=str(error), done=done)

@@ -3,17 +3,23 @@
 import csv
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from crawler.addresses import article_url
 from crawler.people import Person, without_qualifier
 
 HUMAN = "Q5"
 DISAMBIGUATION = frozenset({"Q4167410", "Q22808320"})
 
 _YEAR_PRECISION = 9
+# English, its American, British, Canadian and Australian forms, and "multiple languages".
+_ENGLISH = frozenset({"Q1860", "Q7976", "Q7979", "Q44676", "Q44679", "Q20923490"})
+# The Dictionary of National Biography and the 1911 Britannica, which Wikisource has in English.
+_ON_WIKISOURCE = ("Q15987216", "Q867541")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +46,31 @@ class Entity:
     def description(self) -> str | None:
         return self._text("descriptions", "en", "value")
 
-    def sitelink(self, site: str, part: str = "title") -> str | None:
-        return self._text("sitelinks", site, part)
+    def sitelink(self, site: str) -> str | None:
+        return self._text("sitelinks", site, "title")
 
-    def strings(self, prop: str) -> list[str]:
-        return [value for value in self._values(prop) if isinstance(value, str)]
+    def page_on(self, site: str, mirror: str | None, home: str) -> str | None:
+        """The address of the entity's page on a wiki, or on the mirror of it."""
+        if (title := self.sitelink(site)) is None:
+            return None
+        given = None if mirror else self._text("sitelinks", site, "url")
+        return given or article_url(mirror or home, title)
+
+    def english_strings(self, prop: str) -> list[str]:
+        """Identifiers or addresses, but for those that are said to be in another language."""
+        values = map(_value, filter(_may_be_english, self._claims(prop)))
+        return [value for value in values if isinstance(value, str)]
 
     def items(self, prop: str) -> list[str]:
-        ids = (_at(value, "id") or f"Q{_at(value, 'numeric-id')}" for value in self._values(prop))
-        return [item for item in map(str, ids) if re.fullmatch(r"Q\d+", item)]
+        return _items(self._values(prop))
+
+    def entries(self) -> list[str]:
+        """The items of the entries that works have on the person (P1343, qualified by P805)."""
+        claims = sorted(
+            filter(_may_be_english, self._claims("P1343")),
+            key=lambda claim: set(_ON_WIKISOURCE).isdisjoint(_items([_value(claim)])),
+        )
+        return list(dict.fromkeys(item for claim in claims for item in _qualifiers(claim, "P805")))
 
     def year(self, prop: str) -> int | None:
         """The year of a date, unless it is known only to the decade or century."""
@@ -59,7 +81,7 @@ class Entity:
         return None
 
     def person(self, title: str, labels: dict[str, str]) -> Person:
-        """`labels` names the items that the entity refers to."""
+        """`labels` names the items that the entity refers to. One without a label is left out."""
         aliases = [
             alias
             for language in ("en", "mul")
@@ -71,25 +93,24 @@ class Entity:
             wikidata_id=self.id,
             aliases=tuple(aliases),
             description=self.description,
-            gender=next((labels.get(item, item) for item in self.items("P21")), None),
+            gender=next((labels[item] for item in self.items("P21") if item in labels), None),
             born=self.year("P569"),
             died=self.year("P570"),
-            occupations=tuple(labels.get(item, item) for item in self.items("P106")),
+            occupations=tuple(labels[item] for item in self.items("P106") if item in labels),
         )
 
     def _text(self, *keys: str) -> str | None:
         value = _at(self.data, *keys)
         return value if isinstance(value, str) else None
 
-    def _values(self, prop: str) -> list[Any]:
-        """A property's values, the preferred first. Deprecated and empty claims are left out."""
+    def _claims(self, prop: str) -> list[Any]:
+        """A property's claims, the preferred first, without the deprecated."""
         claims = _list(_at(self.data, "claims", prop))
-        values = (
-            _at(claim, "mainsnak", "datavalue", "value")
-            for claim in sorted(claims, key=lambda claim: _at(claim, "rank") != "preferred")
-            if _at(claim, "rank") != "deprecated"
-        )
-        return [value for value in values if value is not None]
+        claims = [claim for claim in claims if _at(claim, "rank") != "deprecated"]
+        return sorted(claims, key=lambda claim: _at(claim, "rank") != "preferred")
+
+    def _values(self, prop: str) -> list[Any]:
+        return [value for value in map(_value, self._claims(prop)) if value is not None]
 
 
 @cache
@@ -97,6 +118,24 @@ def common_labels() -> dict[str, str]:
     """The items that most people refer to, which would each cost a request to look up."""
     with (Path(__file__).parent / "data" / "items.csv").open(encoding="utf-8") as stream:
         return {row["id"]: row["label"] for row in csv.DictReader(stream)}
+
+
+def _value(claim: Any) -> Any:
+    return _at(claim, "mainsnak", "datavalue", "value")
+
+
+def _qualifiers(claim: Any, prop: str) -> list[str]:
+    return _items(_at(snak, "datavalue", "value") for snak in _list(_at(claim, "qualifiers", prop)))
+
+
+def _may_be_english(claim: Any) -> bool:
+    languages = _qualifiers(claim, "P407")
+    return not languages or not _ENGLISH.isdisjoint(languages)
+
+
+def _items(values: Iterable[Any]) -> list[str]:
+    ids = (_at(value, "id") or f"Q{_at(value, 'numeric-id')}" for value in values)
+    return [item for item in map(str, ids) if re.fullmatch(r"Q\d+", item)]
 
 
 def _at(data: Any, *keys: str) -> Any:

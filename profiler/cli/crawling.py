@@ -39,7 +39,7 @@ def crawl(
     strict: StrictOption = False,
     max_sources: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, help="Follow at most N links a person. 12 by default."),
+        typer.Option(metavar="N", min=0, help="Follow at most N links a person. 20 by default."),
     ] = None,
     web: Annotated[
         bool | None,
@@ -78,12 +78,12 @@ def crawl(
 
 
 def crawl_at_terminal(
-    db_path: str | Path | None, names: "Sequence[str | Query]", urls: Sequence[str] = ()
+    db_path: str | Path | None, names: "Sequence[str | Query]", *, retry: bool = False
 ) -> "list[CrawlResult]":
     """Crawl with questions and progress on standard error. The caller reports the results."""
     from crawler.web.plan import Plan
 
-    return _carry_out(with_contact(Plan.of(db_path, names, urls)), choosing=True)
+    return _carry_out(with_contact(Plan.of(db_path, names, retry=retry)), choosing=not retry)
 
 
 @app.command()
@@ -133,4 +133,4 @@ def _record(result: "CrawlResult") -> dict[str, object]:
     person = result.person
     keys = ["query", "problem", "candidates", "kept", "dropped", "words", "fetched", "notes"]
     identity = {"name": person and person.name, "id": person and person.wikidata_id}
-    return identity | {key: getattr(result, key) for key in keys}
+    return identity | {key: getattr(result, key) for key in [*keys, "sources"]}

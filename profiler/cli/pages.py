@@ -23,9 +23,10 @@ UndoOption = Annotated[bool, typer.Option("--undo", help="Go back to the verdict
 @app.command()
 def pages(name: NameArgument, db: DatabaseOption = None, as_json: JsonOption = False) -> None:
     """List a person's pages, and why each is kept or dropped."""
-    from crawler.corpus.decisions import unfetched, why
+    from crawler.corpus.decisions import why
     from crawler.corpus.pages import pages_of
     from crawler.corpus.people import get_person
+    from crawler.web.results import unfetched
     from profiler.database import Database
 
     with Database(db) as database:
@@ -44,7 +45,7 @@ def pages(name: NameArgument, db: DatabaseOption = None, as_json: JsonOption = F
         ["kept" if page.kept else "dropped", f"{page.words:,}", page.url, reason]
         for page, reason in zip(stored, reasons, strict=True)
     ]
-    rows += [["not fetched", "", url, reason] for url, reason in missing]
+    rows += [["not fetched", "", link.url, link.reason] for link in missing]
     title = ", ".join(filter(None, [person.name, person.wikidata_id, person.description]))
     print_table(["Page", "Words", "Address", "Why"], rows, title)
 

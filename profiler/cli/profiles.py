@@ -11,6 +11,7 @@ from crawler.errors import UserError
 from profiler.cli import choices
 from profiler.cli.app import JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
+from profiler.cli.gathering import OfflineOption, gathered
 from profiler.cli.terminal import print_json, print_paragraph
 from profiler.progress import printable, say
 from profiler.render.output import check_outputs, dump_csv
@@ -31,7 +32,7 @@ def score(
     method: choices.MethodOption = None,
     model: choices.ModelOption = None,
     lexicon: choices.LexiconOption = None,
-    offline: Annotated[bool, typer.Option("--offline", help="Never crawl.")] = False,
+    offline: OfflineOption = False,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row a person.")] = False,
     html: Annotated[
@@ -40,7 +41,6 @@ def score(
 ) -> None:
     """Show people's Big Five profiles, crawling those who are new."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.cli.gathering import gathered
     from profiler.profiles import scoring
 
     if as_json and as_csv:
@@ -57,7 +57,7 @@ def score(
         )
         _show_profiles([profile], chosen, form, html, single=True)
         return
-    found, complete = (None, True) if asked is None else gathered(corpus.db, asked, offline=offline)
+    found, complete = gathered(corpus.db, asked, offline=offline)
     with corpus.opened() as database:
         profiles = scoring.score(
             database, found, model=chosen, lexicon=markers, selection=corpus.selection

@@ -18,7 +18,7 @@ from crawler.extraction.verdicts.naming import Names, is_titled_for, names_perso
 from crawler.extraction.verdicts.signals import SIGNALS, has_biography_meta, measure
 from crawler.extraction.wikisource import REFERENCE_WORK
 from crawler.language import is_english
-from crawler.people import Person
+from crawler.people import Person, name_key
 
 if TYPE_CHECKING:
     from crawler.extraction.document import Document
@@ -53,6 +53,21 @@ def judge_part(document: "Document", person: Person, part: int) -> Verdict:
     if subject and signals_of(document, None)["birth"] and judge(document, None).biography:
         return Verdict(False, f"it is about {subject}, and no part of the page before it")
     return _unreadable(document) or Verdict(True, f"it is page {part} of a biography")
+
+
+def judge_entry(document: "Document", person: Person) -> Verdict:
+    """Wikidata names the entry as theirs, though it may be under a peerage or an old spelling."""
+    verdict = judge(document, person)
+    if (
+        verdict.biography
+        or _unreadable(document)
+        or (document.wiki and document.wiki.disambiguation)
+    ):
+        return verdict
+    opening = name_key(document.text[:300]).split()
+    if Names.of(person).short.isdisjoint(opening) or namesake(document, person):
+        return verdict
+    return Verdict(True, f"Wikidata names it as the entry on {person.name} in {document.work}")
 
 
 def by_rule(document: "Document", person: Person | None) -> Verdict | None:

@@ -6,7 +6,7 @@ from scrapy import Request
 
 from crawler.addresses import endpoint, is_loopback
 from crawler.web.contact import user_agent
-from crawler.web.failures import PRIVATE, FetchError, PassingError
+from crawler.web.failures import PRIVATE, FetchError, SetupError
 from crawler.web.middlewares import Middleware
 
 
@@ -31,7 +31,7 @@ class AdmissionMiddleware(Middleware):
                 raise FetchError(PRIVATE)
             request.meta["proxy"] = None
         elif not self.plan.contact:
-            raise PassingError(
+            raise SetupError(
                 "was not asked for, since sites expect a way to reach you: "
                 "set PROFILER_CONTACT to your e-mail address"
             )

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 
 from crawler.web.contact import PRODUCT
-from crawler.web.failures import FetchError, PassingError
+from crawler.web.failures import ConnectionLostError, FetchError, PassingError
 from crawler.web.middlewares import Middleware
 
 _PARSED_BYTES = 500 * 1024
@@ -54,7 +54,8 @@ class RobotsMiddleware(Middleware):
         request = Request(f"{origin}/robots.txt", meta=meta)
         try:
             response = await self.crawler.engine.download_async(request)
-        except PassingError as error:
+        except ConnectionLostError as error:
+            # It has had its retries, and the page that waits for it should not have them again.
             raise PassingError(*error.args) from None
         except FetchError:
             raise

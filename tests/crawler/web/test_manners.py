@@ -127,6 +127,7 @@ def test_wikipedia_and_wikidata_share_one_budget(wiki, site, monkeypatch):
     times = [seen.time for seen in wiki.seen + site.seen]
     assert len(times) == 14
     assert max(times) - started > 13 / 20
+    assert sum(gaps(site, "/wiki/Special:EntityData")) > 5 * 60 / 200 - 0.1
 
 
 def test_a_slow_site_does_not_hold_up_a_fast_one(site):
