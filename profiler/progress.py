@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -26,6 +26,11 @@ def say(message: str) -> None:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """``1 page``, ``1,580 people``."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """``a, b and c``."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def track(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:

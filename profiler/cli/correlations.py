@@ -155,6 +155,29 @@ def fit_topics(
     )
 
 
+@study.command()
+def categories(
+    messages: Messages,
+    out: Annotated[Path, Option(metavar="FILE", help="The CSV table to write.")],
+    lexicon: Annotated[
+        str, Option(metavar="markers|FILE", help="A LIWC .dic or .dicx, or a table of terms.")
+    ] = "markers",
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Give the percentage of each author's words in each category of a lexicon, as LIWC does."""
+    from profiler.parallel import use_scheduler
+    from profiler.study.correlation.categories import count_categories
+
+    check_outputs([out], [messages, Path(lexicon)])
+    with use_scheduler(scheduler):
+        use = count_categories(messages, lexicon)
+    use.write_csv(out)
+    say(
+        f"Wrote {counted(len(use.categories), 'category', 'categories')} for "
+        f"{counted(len(use.authors), 'author')} to {out}."
+    )
+
+
 def _print_study(found: "Study", as_json: bool) -> None:
     rows = []
     for result in found.results:

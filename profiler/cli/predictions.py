@@ -7,8 +7,8 @@ import typer
 
 from profiler.cli.app import JsonOption, SchedulerOption, study
 from profiler.cli.correlations import Authors, Messages
-from profiler.cli.terminal import plain, print_json, print_table
-from profiler.progress import counted, say
+from profiler.cli.terminal import plain, print_json, print_paragraph, print_table
+from profiler.progress import counted, printable, say
 from profiler.render.output import check_outputs
 
 Model = Annotated[Path, typer.Argument(help="A model from `profiler study fit`.")]
@@ -68,7 +68,7 @@ def fit(
     from profiler.parallel import use_scheduler
     from profiler.study.prediction import fitting
     from profiler.study.prediction.report import write_fit
-    from profiler.study.prediction.tables import fit_tables
+    from profiler.study.prediction.tables import fit_tables, vocabulary_sentence
 
     report = report or out.with_name(f"{out.stem}.report.html")
     check_outputs([out, report], [messages, authors])
@@ -101,11 +101,22 @@ def fit(
     if as_json:
         for name, result in found.results.items():
             head = {"outcome": name, "method": found.model.method, "classes": result.outcome.levels}
-            more = {key: getattr(result, key) for key in ("choices", "protection", "contrasts")}
+            more = {
+                "better_than_guessing": result.scores.better_than_guessing,
+                "conclusion": result.conclusion,
+                "vocabulary": found.model.record["vocabulary"],
+                "choices": result.choices,
+                "protection": result.protection,
+                "contrasts": result.contrasts,
+            }
             print_json(head | plain(result.scores) | more)
-    else:
-        for table in fit_tables(found):
-            print_table(*table)
+        return
+    for result in found.results.values():
+        print_paragraph(printable(result.conclusion))
+    if sentence := vocabulary_sentence(found):
+        print_paragraph(sentence)
+    for table in fit_tables(found):
+        print_table(*table)
 
 
 @study.command()
@@ -118,7 +129,7 @@ def predict(
     ],
     scheduler: SchedulerOption = None,
 ) -> None:
-    """Predict the outcomes of every author in MESSAGES."""
+    """Predict the outcomes of every author in MESSAGES, with each class's probability."""
     from profiler.parallel import use_scheduler
     from profiler.study.prediction.model import AuthorModel, is_pan_file
 

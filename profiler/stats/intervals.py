@@ -84,3 +84,35 @@ def mean_of(values: Array) -> Estimate:
     mean = float(values.mean())
     half = float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1)) / math.sqrt(len(values))
     return Estimate(mean, mean - half, mean + half)
+
+
+def auc_of_classes(truth: Array, scores: Array) -> Estimate:
+    """Each class's AUC against the rest, weighted by its size, with DeLong's interval.
+
+    `truth` numbers each case's class, and `scores` has a column for each class. The interval is
+    taken on the log-odds scale, which keeps it between 0 and 1.
+    """
+    classes = np.unique(truth).astype(int)
+    if len(classes) < 2:
+        return Estimate()
+    auc, influence = 0.0, np.zeros(len(truth))
+    for label in classes:
+        members = truth == label
+        inside, outside = scores[members, label], scores[~members, label]
+        above, below = _placements(inside, outside), 1 - _placements(outside, inside)
+        auc += float(members.mean() * above.mean())
+        influence[members] += members.mean() * (above - above.mean()) / len(above)
+        influence[~members] += members.mean() * (below - below.mean()) / len(below)
+    error = float(np.linalg.norm(influence))
+    if error < 1e-12:
+        return Estimate(auc)
+    factor = math.exp(Z95 * error / (auc * (1 - auc)))
+    low, high = auc / (1 - auc) / factor, auc / (1 - auc) * factor
+    return Estimate(auc, low / (1 + low), high / (1 + high))
+
+
+def _placements(values: Array, others: Array) -> Array:
+    """The share of `others` under each value, with a tie counted as half."""
+    ordered = np.sort(others)
+    ranks = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
+    return ranks / (2 * len(others))

@@ -1,5 +1,6 @@
 from .corpus.encoding import read_corpus as read_corpus
 from .corpus.ngrams import count_ngrams as count_ngrams
+from .correlation.categories import count_categories as count_categories
 from .correlation.categories import read_lexicon as read_lexicon
 from .correlation.categories import read_topics as read_topics
 from .correlation.differential import correlate as correlate

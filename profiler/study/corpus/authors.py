@@ -32,19 +32,16 @@ class Join:
     without_row: list[str]
     without_messages: list[str]
 
-    def notes(self) -> list[str]:
-        """What to tell the user of those left out, with near matches."""
+    def notes(self, *, names: bool = True) -> list[str]:
+        """Who was left out, with near matches. A page that is sent on gets no `names`."""
         notes = []
-        if self.without_row:
-            notes.append(
-                f"Left out {counted(len(self.without_row), 'author')} with messages but no row "
-                f"in the table: {_some(self.without_row, self.without_messages)}"
-            )
-        if self.without_messages:
-            notes.append(
-                f"Left out {counted(len(self.without_messages), 'author')} with a row but no "
-                f"messages: {_some(self.without_messages, self.without_row)}"
-            )
+        for lack, authors, others in [
+            ("messages but no row in the table", self.without_row, self.without_messages),
+            ("a row but no messages", self.without_messages, self.without_row),
+        ]:
+            if authors:
+                ending = f": {_some(authors, others)}" if names else "."
+                notes.append(f"Left out {counted(len(authors), 'author')} with {lack}{ending}")
         return notes
 
 

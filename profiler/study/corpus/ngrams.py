@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise, repeat
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,9 +18,13 @@ from scipy import sparse
 from crawler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import counted, track
+from profiler.render.frames import data_frame
 from profiler.stats.tfidf import count_terms, stack_rows
 from profiler.study.corpus.encoding import BREAK, Codes, EncodedCorpus, Offsets, read_corpus
 from profiler.study.corpus.messages import MessageSource
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Result = TypeVar("Result")
 
@@ -43,6 +47,14 @@ class NgramCounts:
     def __repr__(self) -> str:
         sizes = counted(len(self.authors), "author"), counted(len(self.vocabulary), "n-gram")
         return f"<NgramCounts: {', '.join(sizes)}>"
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each author and n-gram that they use, with its count."""
+        cells = self.counts.tocoo()
+        authors, ngrams = np.array(self.authors, object), np.array(self.vocabulary, object)
+        return data_frame(
+            {"author": authors[cells.row], "ngram": ngrams[cells.col], "count": cells.data}
+        )
 
 
 class _Shard(NamedTuple):

@@ -10,7 +10,7 @@ from crawler.errors import UserError
 from profiler.progress import counted, track
 from profiler.stats.regression import Regression, corrected
 from profiler.stats.saddlepoint import saddlepoint_p
-from profiler.study.corpus.authors import Authors, AuthorSource, read_authors
+from profiler.study.corpus.authors import AuthorSource, Join, read_authors
 from profiler.study.corpus.encoding import EncodedCorpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
 from profiler.study.correlation.categories import WordLists, list_features
@@ -48,7 +48,9 @@ def correlate(
     listed = Counter(f"{lists.kind}:{name}" for lists in word_lists for name in lists.weights)
     if twice := [name for name, times in listed.items() if times > 1]:
         raise UserError(f'Two of the word lists have "{twice[0]}". Rename one, or test them apart.')
-    corpus, notes = _eligible(read_corpus(messages), table, settings.min_words)
+    corpus = read_corpus(messages)
+    join = table.join(corpus.authors)
+    corpus, notes = _eligible(corpus, join, settings.min_words)
     variables = {
         name: table.variable(name, corpus.authors, categorical=name in coded)
         for name in (*outcomes, *controls)
@@ -69,7 +71,7 @@ def correlate(
         for lists in word_lists
     }
     totals = int(corpus.messages.sum()), int(corpus.words.sum())
-    return Study(settings, corpus.authors, *totals, features, sources, results, notes)
+    return Study(settings, corpus.authors, *totals, features, sources, results, join, notes)
 
 
 def regress(features: FeatureTable, plan: Design) -> Regression:
@@ -84,24 +86,23 @@ def examine(
     fits = [regression.solve(contrast.values) for contrast in plan.contrasts]
     p = np.array([fit.p for fit in fits])
     adjusted = corrected(p, settings.correction)
-    second = np.full(p.shape, np.nan)
+    saddlepoint = np.full(p.shape, np.nan)
     if settings.saddlepoint:
         for row, contrast in enumerate(plan.contrasts):
             passing = np.flatnonzero(adjusted[row] < settings.alpha)
-            second[row, passing] = saddlepoint_p(regression, contrast.values, passing)
-        adjusted = corrected(np.fmax(p, second), settings.correction)
+            saddlepoint[row, passing] = saddlepoint_p(regression, contrast.values, passing)
+        adjusted = corrected(np.fmax(p, saddlepoint), settings.correction)
     return [
         Correlations(contrast, plan, features, fit, final, own, final < settings.alpha)
-        for contrast, fit, final, own in zip(plan.contrasts, fits, adjusted, second, strict=True)
+        for contrast, fit, final, own in zip(
+            plan.contrasts, fits, adjusted, saddlepoint, strict=True
+        )
     ]
 
 
-def _eligible(
-    corpus: EncodedCorpus, table: Authors, min_words: int
-) -> tuple[EncodedCorpus, list[str]]:
-    """The authors who have a row and enough words, and notes on the others."""
-    join = table.join(corpus.authors)
-    notes, matched = join.notes(), set(join.matched)
+def _eligible(corpus: EncodedCorpus, join: Join, min_words: int) -> tuple[EncodedCorpus, list[str]]:
+    """The authors who have a row and enough words, and a note on those with too few."""
+    notes, matched = [], set(join.matched)
     known = np.array([author in matched for author in corpus.authors])
     least = max(min_words, 1)
     kept = known & (corpus.words >= least)

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from profiler.progress import counted
 from profiler.stats.regression import Floats
 from profiler.study.corpus.encoding import EncodedCorpus, Offsets
 from profiler.study.corpus.ngrams import common_ngrams, count_ngrams
@@ -20,7 +21,7 @@ _ANSCOMBE = 3 / 8
 _PARTS = 16
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class FeatureTable:
     names: list[str]
     kinds: list[Kind]
@@ -31,6 +32,9 @@ class FeatureTable:
     frequency: Floats
     #: The words of each topic and category, the most prevalent first, with their shares of it.
     members: dict[str, dict[str, float]]
+
+    def __repr__(self) -> str:
+        return f"<FeatureTable: {counted(len(self.names), 'feature')}>"
 
     @property
     def users(self) -> Offsets:

@@ -59,8 +59,8 @@ def draw_differential_cloud(
     middle = cloud_height(words, width) + 12 if words else 0
     above, below = topics[:3], topics[3:]
     floor = _LEGEND if words else 0
-    centre = floor + _TOPIC_HEIGHT * bool(below) + middle / 2
-    top = centre + middle / 2 + _TOPIC_HEIGHT * bool(above)
+    centre = floor + (_TOPIC_HEIGHT if below else 0) + middle / 2
+    top = centre + middle / 2 + (_TOPIC_HEIGHT if above else 0)
     figure.set_size_inches(WIDTH, top / _POINTS)
     figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, top))

@@ -1,30 +1,41 @@
 """The pages of a differential language analysis and of a set of topics."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
 
+import numpy as np
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
-from profiler.progress import track
+from profiler.progress import listed, track
 from profiler.render.figures import drawing, embed, save
 from profiler.render.output import write_text
 from profiler.render.page import render
 from profiler.study.correlation import figures
 from profiler.study.correlation.examples import Excerpt
-from profiler.study.correlation.features import Kind
+from profiler.study.correlation.features import Kind, min_authors
 from profiler.study.correlation.figures import WIDTH
 from profiler.study.correlation.results import Correlations, Finding, Study
 from profiler.study.correlation.topics import Topics
-from profiler.study.correlation.wording import listed, study_methods, threshold, topic_methods
+from profiler.study.correlation.wording import (
+    conclusions,
+    pole_name,
+    study_methods,
+    threshold,
+    topic_methods,
+)
 
-#: The page holds this many rows of the table, shared among the outcomes.
-TABLE_ROWS = 60_000
+#: Past this many tests, the page leaves out the phrases that are significant for no outcome.
+MOST_TESTS = 1_500_000
 FORMATS = ("pdf", "png")
 
+# On paper, this many of each outcome's features stand in for the searchable table.
+_PRINTED = 20
 _FIGURES = ("cloud-positive", "cloud-negative", "coefficients", "frequency")
 _KINDS: dict[Kind, str] = {
     "ngram": "Words and phrases (open)",
@@ -66,10 +77,11 @@ def write_report(
             {
                 "result": result,
                 "kinds": _kinds(result),
+                "strongest": result.discoveries[:_PRINTED],
                 "plates": _clouds(study, result, path) + _plots(result, chosen, path),
             }
         )
-    limit = TABLE_ROWS // len(study.results)
+    columns = _searchable(study)
     page = render(
         "correlations.html",
         study=study,
@@ -77,8 +89,12 @@ def write_report(
         threshold=threshold(study.settings),
         sections=sections,
         examples=examples or {},
-        table=[[_row(one, study) for one in result.findings(limit)] for result in study.results],
-        limit=limit if any(result.tested > limit for result in study.results) else None,
+        conclusions=conclusions(study),
+        notes=study.join.notes(names=False) + study.omissions,
+        features=_features(study, columns),
+        tests=[_tests(result, columns) for result in study.results],
+        is_whole=len(columns) == len(study.features.names),
+        min_authors=min_authors(study.settings.min_share, len(study.authors)),
         methods=study_methods(study),
     )
     write_text(Path(folder, "index.html"), page)
@@ -116,15 +132,15 @@ def _kinds(result: Correlations) -> list[tuple[str, int, int, Finding]]:
 
 def _clouds(study: Study, result: Correlations, path: Path) -> list[_Plate]:
     low, high = result.contrast.poles
-    outcome = result.design.outcome
     plates = []
     for pole, side in [(high, "positive"), (low, "negative")]:
         ngrams, topics = figures.cloud_content(result, pole)
         if not ngrams and not topics:
             continue
-        title = f"{pole} {outcome.name}" if pole in ("low", "high") else f"{outcome.name}: {pole}"
-        shown = listed(["N-grams"] * bool(ngrams) + ["topics"] * bool(topics))
-        caption = f"{shown[0].upper()}{shown[1:]} that go most with {title} "
+        title = pole_name(result, pole)
+        kinds = {"n-grams": ngrams, "topics": topics}
+        shown = " and ".join(kind for kind, found in kinds.items() if found)
+        caption = f"The {shown} that go most with {title} "
         caption += f"({_sample(result)}; {threshold(study.settings)})."
         with drawing(WIDTH, WIDTH) as figure:
             figures.draw_differential_cloud(figure, ngrams, topics, study.features)
@@ -183,16 +199,34 @@ def _sample(result: Correlations) -> str:
     return f"N = {len(result.design.rows):,}" + (f"; adjusted for {controls}" if controls else "")
 
 
-def _row(one: Finding, study: Study) -> list[object]:
-    """The cells that ``correlations.js`` expects, rounded to keep the page small."""
-    return [
-        one.feature,
-        " ".join(study.features.members.get(one.feature, ())),
-        *(round(value, 3) for value in (one.beta, one.ci_low, one.ci_high)),
-        *(float(f"{p:.2g}") for p in (one.p, one.p_corrected)),
-        one.users,
-        int(one.significant),
-    ]
+def _searchable(study: Study) -> NDArray[np.intp]:
+    features = study.features
+    if len(features.names) * len(study.results) <= MOST_TESTS:
+        return np.arange(len(features.names))
+    phrases = np.array([" " in name and name not in features.members for name in features.names])
+    significant = np.any([result.significant for result in study.results], axis=0)
+    return np.flatnonzero(significant | ~phrases)
+
+
+def _features(study: Study, columns: NDArray[np.intp]) -> dict[str, object]:
+    """What ``correlations.js`` needs to know of the features, once for all outcomes."""
+    features = study.features
+    return {
+        "names": [features.names[column] for column in columns],
+        "users": features.users[columns].tolist(),
+        "words": [" ".join(features.members.get(features.names[column], ())) for column in columns],
+    }
+
+
+def _tests(result: Correlations, columns: NDArray[np.intp]) -> str:
+    """A line for each feature, rounded to keep the page small, and empty if it was not tested."""
+    fit = result.coefficients
+    thousandths = [1000 * beta for beta in (fit.beta, fit.beta - fit.margin, fit.beta + fit.margin)]
+    rows = np.column_stack([*thousandths, fit.p, result.p_corrected, result.significant])
+    line = "{:.0f} {:.0f} {:.0f} {:.2g} {:.2g} {:g}"
+    return "\n".join(
+        "" if math.isnan(row[0]) else line.format(*row) for row in rows[columns].tolist()
+    )
 
 
 def _slug(name: str) -> str:

@@ -4,18 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crawler.errors import UserError
+from profiler.progress import counted
+from profiler.render.frames import data_frame
 from profiler.render.output import write_csv
 from profiler.stats.regression import Coefficients, Floats
+from profiler.study.corpus.authors import Join
 from profiler.study.corpus.tokens import tokenize
 from profiler.study.correlation.design import Contrast, Design
 from profiler.study.correlation.features import FeatureTable, Kind
 from profiler.study.correlation.settings import Settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Finding(NamedTuple):
@@ -39,7 +45,7 @@ class Finding(NamedTuple):
     frequency: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Correlations:
     """Every feature against one contrast. The arrays follow the order of `features`."""
 
@@ -50,6 +56,13 @@ class Correlations:
     p_corrected: Floats
     p_saddlepoint: Floats
     significant: NDArray[np.bool_]
+
+    def __repr__(self) -> str:
+        found = f"{int(self.significant.sum()):,} of {counted(self.tested, 'feature')} significant"
+        return f"<Correlations with {self.contrast.name}: {found}>"
+
+    def to_frame(self) -> "DataFrame":
+        return data_frame(self.findings())
 
     @property
     def tested(self) -> int:
@@ -86,7 +99,7 @@ class Correlations:
         return list(self.findings(int(self.significant.sum())))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Study:
     settings: Settings
     authors: list[str]
@@ -96,11 +109,29 @@ class Study:
     #: Where the topics and the categories came from.
     sources: dict[Kind, str]
     results: list[Correlations]
-    #: Who and what was left out, and why.
-    notes: list[str]
+    join: Join
+    #: Who and what else was left out, with authors as counts.
+    omissions: list[str]
+
+    def __repr__(self) -> str:
+        outcomes = dict.fromkeys(result.design.outcome.name for result in self.results)
+        found = sum(int(result.significant.sum()) for result in self.results)
+        return (
+            f"<Study of {', '.join(outcomes)}: {counted(len(self.authors), 'author')}, "
+            f"{counted(len(self.features.names), 'feature')}, {found:,} significant>"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """Who and what was left out. They name some authors, so the report does not show them."""
+        return self.join.notes() + self.omissions
+
+    def to_frame(self) -> "DataFrame":
+        """The rows of ``correlations.csv``."""
+        return data_frame(self.findings())
 
     def findings(self) -> Iterator[Finding]:
-        """Every test. ``pandas.DataFrame(study.findings())`` makes them a data frame."""
+        """Every test, outcome by outcome."""
         return (finding for result in self.results for finding in result.findings())
 
     def write_csv(self, path: str | Path) -> None:

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import regex
 
 from crawler.errors import UserError
-from profiler.progress import track
+from profiler.progress import counted, track
+from profiler.render.frames import data_frame
 from profiler.render.output import write_csv
 from profiler.study.corpus.encoding import BREAK, EncodedCorpus, read_corpus
 from profiler.study.corpus.messages import MessageSource
@@ -20,13 +21,16 @@ from profiler.study.correlation.categories import TOPICS_FILE, WordLists, list_f
 from profiler.study.correlation.features import FeatureTable, min_authors
 from profiler.study.correlation.settings import TopicSettings
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 FILES = (TOPICS_FILE, "topic_words.csv", "topic_use.csv")
 
 _TRACE_EVERY = 5
 _MARK = regex.compile(r"[\p{ASCII}\p{P}\N{REPLACEMENT CHARACTER}]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Topics:
     settings: TopicSettings
     #: p(topic | word), which `correlate` takes among its `word_lists`, on any corpus.
@@ -39,18 +43,19 @@ class Topics:
     #: The log-likelihood per word after each few iterations, to judge convergence by.
     likelihood: dict[int, float]
 
+    def __repr__(self) -> str:
+        sizes = counted(len(self.use.names), "topic"), counted(len(self.authors), "author")
+        return f"<Topics: {', '.join(sizes)}>"
+
+    def to_frame(self) -> "DataFrame":
+        """Each author's use of each topic. The topics' words are in ``table.to_frame()``."""
+        use = zip(self.use.names, self.use.values.T.toarray(), strict=True)
+        return data_frame({"author": self.authors, **dict(use)})
+
     def write(self, folder: str | Path) -> None:
         """Write the table that can be used again, each topic's words, and each author's use."""
         table_file, words_file, use_file = (Path(folder, name) for name in FILES)
-        write_csv(
-            table_file,
-            ["term", "topic", "weight"],
-            (
-                (term, topic, weight)
-                for topic, terms in self.table.weights.items()
-                for term, weight in terms.items()
-            ),
-        )
+        write_csv(table_file, ["term", "topic", "weight"], self.table.rows())
         words = (" ".join(self.use.members[name]) for name in self.use.names)
         write_csv(
             words_file,

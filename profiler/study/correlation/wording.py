@@ -1,13 +1,15 @@
-"""The paragraphs that say exactly what was done, for a paper's methods section."""
+"""What a study found, and exactly what was done, in sentences for a paper."""
 
-from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import groupby
+
+import numpy as np
 
 from profiler import __version__
-from profiler.progress import counted
+from profiler.progress import counted, listed
 from profiler.study.correlation.design import Design
-from profiler.study.correlation.features import min_authors
-from profiler.study.correlation.results import Study
+from profiler.study.correlation.features import FeatureTable, min_authors
+from profiler.study.correlation.results import Correlations, Finding, Study
 from profiler.study.correlation.settings import Settings
 from profiler.study.correlation.topics import Topics
 
@@ -19,6 +21,7 @@ _CORRECTIONS = {
 _STOP_WORDS = (
     ", without punctuation, English stop words, or the most frequent 1% of the rest (up to 100). "
 )
+_NAMED = 3
 _TOPIC_USE = "the sum over words of p(topic | word) × p(word | author)"
 
 
@@ -26,8 +29,46 @@ def threshold(settings: Settings) -> str:
     return f"{_CORRECTIONS[settings.correction]} < {settings.alpha:g}"
 
 
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def conclusions(study: Study) -> list[str]:
+    """What was found, in a sentence for each outcome."""
+    by_outcome = groupby(study.results, lambda result: result.design.outcome.name)
+    return [_conclusion(list(results)) for _, results in by_outcome]
+
+
+def pole_name(result: Correlations, pole: str) -> str:
+    outcome = result.design.outcome.name
+    return f"{pole} {outcome}" if pole in ("low", "high") else f"{outcome}: {pole}"
+
+
+def _conclusion(results: list[Correlations]) -> str:
+    plan, features = results[0].design, results[0].features
+    controls = listed([control.name for control in plan.controls])
+    setting = f"Among {counted(len(plan.rows), 'author')}"
+    setting += f", with {controls} held constant" if controls else ""
+    tested = counted(results[0].tested, "feature")
+    found = int(np.any([result.significant for result in results], axis=0).sum())
+    if not found:
+        return f"{setting}, none of {tested} goes significantly with {plan.outcome.name}."
+    # Of an outcome with many levels, the level with the strongest feature stands for all.
+    result = max(results, key=lambda one: abs(one.discoveries[0].beta) if one.discoveries else 0)
+    poles = []
+    for pole in reversed(result.contrast.poles):
+        own = [one for one in result.discoveries if one.goes_with == pole][:_NAMED]
+        if names := [_feature_name(one, features) for one in own]:
+            poles.append(f"{listed(names)} for {pole_name(result, pole).replace(': ', ' = ')}")
+    return (
+        f"{setting}, {found:,} of {tested} {'goes' if found == 1 else 'go'} with "
+        f"{plan.outcome.name}, most strongly {', and '.join(poles)} (the largest β is "
+        f"{result.discoveries[0].beta:.2f})."
+    )
+
+
+def _feature_name(finding: Finding, features: FeatureTable) -> str:
+    if finding.kind == "topic":
+        return f"a topic of “{', '.join(list(features.members[finding.feature])[:_NAMED])}”"
+    if finding.kind == "category":
+        return f"the category {finding.feature.partition(':')[2]}"
+    return f"“{finding.feature}”"
 
 
 def study_methods(study: Study) -> str:

@@ -21,7 +21,6 @@ from profiler.study.corpus.encoding import BREAK, encode_authors, map_authors, n
 from profiler.study.prediction.learner import Pairs
 
 BATCH_CHARACTERS = 5_000_000
-LONGEST_CHARACTER_GRAM = 4
 
 _HASH_BITS = 23
 _GOLDEN = np.uint32(2654435761)
@@ -65,9 +64,13 @@ class Counts:
         return int(next(iter(self.blocks.values())).matrix.shape[0])
 
     def __getitem__(self, rows: Any) -> "Counts":
-        return Counts(
-            {name: CountMatrix(b.matrix[rows], b.keys) for name, b in self.blocks.items()}
-        )
+        blocks = {
+            name: CountMatrix(one.matrix[rows], one.keys) for name, one in self.blocks.items()
+        }
+        for block in blocks.values():
+            # Sums must run in one order, whichever order the authors came in.
+            block.matrix.sort_indices()
+        return Counts(blocks)
 
 
 #: From each author's messages to their counts.
@@ -131,13 +134,15 @@ def count_words(authors: list[list[str]]) -> dict[str, CountMatrix]:
     return {"words": _words(*encode_authors(authors))}
 
 
-def count_ngrams_of_all_kinds(authors: list[list[str]]) -> dict[str, CountMatrix]:
+def count_ngrams_of_all_kinds(
+    authors: list[list[str]], longest_gram: int = 3
+) -> dict[str, CountMatrix]:
     lexicon, tokens = encode_authors(authors)
     hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in lexicon], np.uint32)
     return {
         "words": _words(lexicon, tokens),
         "pairs": _hashes(_pairs(own, hashes) for own in tokens),
-        "characters": _hashes(map(_character_grams, authors)),
+        "characters": _hashes(_character_grams(texts, longest_gram) for texts in authors),
     }
 
 
@@ -168,13 +173,13 @@ def _pairs(tokens: Array, hashes: Array) -> Array:
     return _column(_mix(hashes[tokens[whole]]) + hashes[tokens[whole + 1]])
 
 
-def _character_grams(texts: list[str]) -> Array:
+def _character_grams(texts: list[str], longest: int) -> Array:
     # With a gap this long around it, a message gives the same n-grams whatever its neighbours.
-    gap = "\n" * (LONGEST_CHARACTER_GRAM - 1)
+    gap = "\n" * (longest - 1)
     codes = code_points(gap.join(["", *texts, ""]))
     state = np.ones(len(codes) - len(gap), np.uint32)
     grams = []
-    for offset in range(LONGEST_CHARACTER_GRAM):
+    for offset in range(longest):
         state = _mix(state) + codes[offset : offset + len(state)]
         grams.append(_column(state))
     return np.concatenate(grams)

@@ -4,12 +4,16 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crawler.errors import UserError
 from crawler.files.frames import read_rows
 from crawler.files.tables import MISSING, Row
+from profiler.render.frames import data_frame
 from profiler.study.corpus.messages import AUTHOR, author_key, level_key
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 PAN_TRAITS = ("gender", "fame", "occupation", "birthyear")
 BIRTH_YEAR = ("birthyear", "birth_year")
@@ -26,6 +30,10 @@ class CRank:
     unpredicted: int
     #: Predicted classes that the truth never has, which may be another spelling of one it does.
     unknown: list[str]
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each trait."""
+        return data_frame({"trait": list(self.f1), "f1": list(self.f1.values())})
 
 
 def crank(predictions: Any, truth: Any) -> CRank:

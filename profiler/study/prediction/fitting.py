@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -10,18 +10,29 @@ from threadpoolctl import threadpool_limits
 from crawler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import counted, track
+from profiler.render.frames import data_frame
 from profiler.stats.audit import Audit
+from profiler.stats.calibration import calibrate
 from profiler.stats.intervals import Array
-from profiler.study.corpus.authors import Authors, AuthorSource, read_authors
+from profiler.study.corpus.authors import AuthorSource, Join, read_authors
 from profiler.study.corpus.messages import MessageSource, author_key
 from profiler.study.corpus.variables import Variable
-from profiler.study.prediction.learner import Learner, TopWords
-from profiler.study.prediction.model import METHODS, AuthorModel, audit_codes, learner_of
+from profiler.study.prediction.languages import languages_of
+from profiler.study.prediction.learner import Inference, Learner, TopWords
+from profiler.study.prediction.methods import learner_of
+from profiler.study.prediction.model import AuthorModel, audit_codes
 from profiler.study.prediction.outcomes import Outcome, as_outcome, encode_protected, group_names
-from profiler.study.prediction.scores import Scores, score
+from profiler.study.prediction.scores import Scores, conclusion, score
 from profiler.study.prediction.tally import AuthorTally
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 FOLDS = 5
+#: Fewer authors than this are fitted sooner than workers start.
+PARALLEL_AUTHORS = 200
+#: `predict` flags a text with fewer words, or with under half of the median author's if less.
+ENOUGH_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -33,7 +44,7 @@ class Protection:
     after: Audit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class OutcomeFit:
     outcome: Outcome
     #: A value for each of the fit's authors. NaN where it is missing, or was never held out.
@@ -44,13 +55,40 @@ class OutcomeFit:
     choices: dict[str, str]
     protection: Protection | None
 
+    def __repr__(self) -> str:
+        return f"<OutcomeFit: {self.conclusion}>"
 
-@dataclass(frozen=True)
+    @property
+    def conclusion(self) -> str:
+        return conclusion(self.outcome, self.scores)
+
+
+@dataclass(frozen=True, repr=False)
 class Fit:
     model: AuthorModel
     authors: list[str]
     results: dict[str, OutcomeFit]
-    notes: list[str]
+    join: Join
+    #: Who else was left out, in counts.
+    omissions: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.model), *(one.conclusion for one in self.results.values())])
+
+    @property
+    def notes(self) -> list[str]:
+        """Who was left out, and why. They name some authors, so the report does not show them."""
+        return self.join.notes() + self.omissions
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each outcome and held-out figure."""
+        return data_frame(
+            {"outcome": name, "authors": result.scores.authors, "figure": key}
+            | asdict(figure.model)
+            | {"baseline": figure.baseline}
+            for name, result in self.results.items()
+            for key, figure in result.scores.figures.items()
+        )
 
 
 def fit(
@@ -74,25 +112,26 @@ def fit(
     names, coded = table.named(outcomes), table.named(categorical)
     protect = table.column(protect) if protect else None
     learner = _learner(method, settings)
-    _check(list(names), protect, method, folds)
+    _check(list(names), protect, folds)
+    if protect and not learner.can_protect:
+        raise UserError(f"The {method} method cannot protect an attribute. Use --method auto.")
     # A mistake in the table is found before the messages are read.
     for name in filter(None, [*names, protect]):
         table.variable(name, table.names, categorical=name in coded)
 
-    tally = AuthorTally(messages, max(min_words, 1))
+    tally = AuthorTally(messages)
     X = learner.read(tally, training=True)
+    join = table.join(tally.authors)
     columns = [table.variable(name, tally.authors, categorical=name in coded) for name in names]
-    rows, notes = _choose_authors(tally, table, columns, min_words)
-    X, people = X[rows], [tally.authors[row] for row in rows]
+    rows, notes = _choose_authors(tally, join, columns, min_words)
+    X, people = X[rows], np.array(tally.authors, object)[rows].tolist()
     spelled = (replace(column.take(rows), name=names[column.name]) for column in columns)
     try:
         targets, values = zip(*map(as_outcome, spelled), strict=True)
     except UserError as error:
-        raise UserError(" ".join([str(error), *notes])) from None
+        raise UserError(" ".join([str(error), *join.notes(), *notes])) from None
     y = np.column_stack(values)
-    learner.set_params(classes=[len(outcome.levels) for outcome in targets])
-    if "years" in learner.get_params():
-        learner.set_params(years=[n for n, outcome in enumerate(targets) if outcome.is_year])
+    learner.set_outcomes(targets)
     groups, protected = np.array([]), None
     if protect:
         attribute = table.variable(protect, people, categorical=protect in coded)
@@ -102,24 +141,36 @@ def fit(
     tests = parts[:1] if folds is None and learner.heavy else parts
     jobs = [Job(learner, X, y, protected, test) for test in [None, *tests]]
     jobs += [Job(learner, X, y, None, test) for test in tests if protect]
-    learner, *predictions = run_jobs(jobs)
-    held_out = _gather(predictions, tests, targets, len(y))
-    unprotected = _gather(predictions[len(tests) :], tests, targets, len(y))
+    learner, *inferred = run_jobs(jobs)
+    held_out = _in_order(inferred[: len(tests)], tests, targets, len(y))
+    before = _in_order(inferred[len(tests) :], tests, targets, len(y))
 
-    results = {}
+    results, calibrations = {}, []
     for number, outcome in enumerate(targets):
-        truth, ours, before = y[:, number], held_out[:, number], unprotected[:, number]
+        truth, predicted = y[:, number], held_out.values[:, number]
         if missing := int(np.isnan(truth).sum()):
             notes.append(f"{outcome.name} is missing for {counted(missing, 'author')}.")
+        protection = None
+        if protect and tests:
+            unprotected, levels = before.values[:, number], list(outcome.levels)
+            protection = Protection(
+                score(outcome, truth, unprotected, before.class_scores[number]),
+                audit_codes(truth, unprotected, groups, levels),
+                audit_codes(truth, predicted, groups, levels),
+            )
+        class_scores = held_out.class_scores[number]
         results[outcome.name] = OutcomeFit(
             outcome,
             truth,
-            ours,
-            score(outcome, truth, ours),
+            predicted,
+            score(outcome, truth, predicted, class_scores),
             learner.contrasts(number),
             learner.choices(number),
-            _protection(outcome, truth, before, ours, groups) if protect and tests else None,
+            protection,
         )
+        calibrated = learner.is_calibrated(number)
+        calibrations.append(None if calibrated else _calibration(truth, class_scores))
+    samples = tally.samples
     record = {
         "authors": len(y),
         "min_words": min_words,
@@ -127,17 +178,30 @@ def fit(
         "folds": len(parts),
         "folds_tested": len(tests),
         "scores": {name: asdict(result.scores) for name, result in results.items()},
+        "guessing": [
+            name for name, one in results.items() if tests and not one.scores.better_than_guessing
+        ],
+        "vocabulary": learner.vocabulary_sizes(),
+        "languages": languages_of([samples[row] for row in rows]),
+        "enough_words": min(ENOUGH_WORDS, int(np.median(tally.words[rows])) // 2),
     }
     # In the order of their hashes, the rows say nothing of who is who.
-    marks, order = np.unique(tally.fingerprints[rows], return_index=True)
+    fingerprints, order = np.unique(tally.fingerprints[rows], return_index=True)
     baselines = np.array([outcome.baseline(own) for outcome, own in zip(targets, y.T, strict=True)])
-    model = AuthorModel(method, list(targets), learner, baselines, marks, held_out[order], record)
-    return Fit(model, people, results, notes)
+    model = AuthorModel(
+        method=method,
+        outcomes=list(targets),
+        learner=learner,
+        calibrations=calibrations,
+        baselines=baselines,
+        fingerprints=fingerprints,
+        held_out=held_out.values[order],
+        record=record,
+    )
+    return Fit(model, people, results, join, notes)
 
 
 def _learner(method: str, settings: dict[str, Any]) -> Learner:
-    if method not in METHODS:
-        raise UserError(f'There is no method "{method}". Choose from: {", ".join(METHODS)}.')
     learner = learner_of(method)()
     if foreign := sorted(settings.keys() - learner.get_params().keys()):
         raise UserError(f"The {method} method has no setting --{foreign[0].replace('_', '-')}.")
@@ -145,51 +209,55 @@ def _learner(method: str, settings: dict[str, Any]) -> Learner:
     return learner
 
 
-def _check(names: list[str], protect: str | None, method: str, folds: int | None) -> None:
+def _check(names: list[str], protect: str | None, folds: int | None) -> None:
     if not names or "author" in names:
         raise UserError("Give at least one outcome, other than the author's own column.")
     if protect in names:
         raise UserError(f'"{protect}" cannot be both predicted and protected. Fit it on its own.')
-    if protect and method == "word-distance":
-        raise UserError("The word-distance method cannot protect an attribute. The others can.")
     if folds is not None and (folds == 1 or folds < 0):
         raise UserError("Give 2 or more folds, or 0 to fit without testing.")
 
 
 def _choose_authors(
-    tally: AuthorTally, table: Authors, columns: list[Variable], min_words: int
+    tally: AuthorTally, join: Join, columns: list[Variable], min_words: int
 ) -> tuple[Array, list[str]]:
     """The rows with text and some outcome, by name, so that the files' order does not matter."""
-    authors = tally.authors
-    join = table.join(authors)
-    notes, labelled = join.notes(), np.any([column.known for column in columns], axis=0)
+    authors, notes = tally.authors, []
+    labelled = np.any([column.known for column in columns], axis=0)
+    has_text = tally.words >= max(min_words, 1)
     if blank := len(join.matched) - int(labelled.sum()):
         notes.append(f"Left out {counted(blank, 'author')} without a value for any outcome.")
-    if brief := int((labelled & ~tally.has_text).sum()):
+    if brief := int((labelled & ~has_text).sum()):
         lack = f"with under {min_words:,} words" if min_words > 1 else "without text"
         notes.append(f"Left out {counted(brief, 'author')} {lack}.")
-    rows = np.flatnonzero(labelled & tally.has_text).tolist()
+    rows = np.flatnonzero(labelled & has_text).tolist()
     return np.array(sorted(rows, key=lambda row: author_key(authors[row])), int), notes
 
 
-def _protection(
-    outcome: Outcome, truth: Array, before: Array, after: Array, groups: Array
-) -> Protection:
-    audits = (audit_codes(truth, own, groups, list(outcome.levels)) for own in (before, after))
-    return Protection(score(outcome, truth, before), *audits)
+def _in_order(
+    folds: list[Inference], tests: list[Array], outcomes: Sequence[Outcome], size: int
+) -> Inference:
+    """The folds' results in the order of the authors, with NaN for those never held out."""
+    values = np.full((size, len(outcomes)), np.nan)
+    class_scores = [np.full((size, len(outcome.levels)), np.nan) for outcome in outcomes]
+    for test, fold in zip(tests, folds, strict=False):
+        values[test] = fold.values
+        for everyone, own in zip(class_scores, fold.class_scores, strict=True):
+            everyone[test] = own
+    years = [outcome.is_year for outcome in outcomes]
+    return Inference(np.where(years, values.round(), values), class_scores)
 
 
-def _gather(
-    found: list[Array], tests: list[Array], outcomes: Sequence[Outcome], size: int
-) -> Array:
-    gathered = np.full((size, len(outcomes)), np.nan)
-    for test, predicted in zip(tests, found, strict=False):
-        gathered[test] = predicted
-    return np.where([outcome.is_year for outcome in outcomes], gathered.round(), gathered)
-
-
-#: Fewer authors than this are fitted sooner than workers start.
-PARALLEL_AUTHORS = 200
+def _calibration(truth: Array, class_scores: Array) -> Array | None:
+    """The slopes and the intercepts that turn held-out scores into each class's log-odds."""
+    known = ~np.isnan(truth) & ~np.isnan(class_scores).any(axis=1)
+    if not class_scores[known].size:
+        return None
+    unprotected = np.empty((known.sum(), 0))
+    columns = enumerate(class_scores[known].T)
+    return np.transpose(
+        [calibrate(own, truth[known] == label, unprotected) for label, own in columns]
+    )
 
 
 class Job(NamedTuple):
@@ -213,7 +281,7 @@ def splits(y: Array, folds: int) -> list[Array]:
 
 
 def run_jobs(jobs: Sequence[Job]) -> list[Any]:
-    """Each job's predictions, or its fitted learner."""
+    """Each job's `Inference`, or its fitted learner."""
     alone = jobs[0].learner.heavy or len(jobs[0].y) < PARALLEL_AUTHORS
     return list(track((map if alone else parallel_map)(_run, jobs), "Fitting", len(jobs)))
 
@@ -226,4 +294,4 @@ def _run(job: Job) -> Any:
             return replace(learner).fit(X, y, protected)
         train = np.flatnonzero(~test)
         known = None if protected is None else protected[train]
-        return replace(learner).fit(X[train], y[train], known).predict(X[np.flatnonzero(test)])
+        return replace(learner).fit(X[train], y[train], known).infer(X[np.flatnonzero(test)])

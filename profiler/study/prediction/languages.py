@@ -1,6 +1,7 @@
-"""Count each author's cleaned words, language by language, for the word-distance method."""
+"""Tell the language of messages, and count each author's words language by language."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,12 @@ from profiler.study.prediction.counts import CountMatrix, count_words
 UNDETERMINED = "und"
 
 _SAMPLE_CHARACTERS = 200
+# A corpus's languages are those of this share of its authors, in a sample of about this many.
+_LEAST_SHARE = 0.03
+_CENSUS = 400
+_LEAST_LETTERS = 40
+# By how much, in log-likelihood per character, another language must beat the model's.
+_MARGIN = 0.1
 _NOT_PROSE = regex.compile(r"https?://\S+|[#@]\w+")
 _WORD = regex.compile(r"[#@]?(\p{L}[\p{L}\p{M}]*)")
 _LETTER = regex.compile(r"\p{L}")
@@ -56,6 +63,36 @@ def language_of(text: str) -> str:
 
     sample = _NOT_PROSE.sub("", text[: 5 * _SAMPLE_CHARACTERS])[:_SAMPLE_CHARACTERS]
     return str(py3langid.classify(sample.lower())[0]) if _LETTER.search(sample) else UNDETERMINED
+
+
+def languages_of(samples: Sequence[str]) -> list[str]:
+    """The languages in which a corpus is written, given a sample of each author's text."""
+    import py3langid
+
+    chosen = map(_prose, samples[:: len(samples) // _CENSUS + 1])
+    found = Counter(py3langid.classify(prose)[0] for prose in chosen if _is_enough(prose))
+    return [tag for tag, size in found.most_common() if size >= _LEAST_SHARE * found.total()]
+
+
+def foreign_language(sample: str, languages: Collection[str]) -> str | None:
+    """The sample's language, if it is clearly none of these."""
+    import py3langid
+
+    prose = _prose(sample)
+    if not languages or not _is_enough(prose):
+        return None
+    ranked = py3langid.rank(prose)
+    best, score = ranked[0]
+    margin = score - max(score for tag, score in ranked if tag in languages)
+    return str(best) if margin > _MARGIN * len(prose) else None
+
+
+def _prose(text: str) -> str:
+    return str(_NOT_PROSE.sub("", text)).lower()
+
+
+def _is_enough(prose: str) -> bool:
+    return sum(map(str.isalpha, prose)) >= _LEAST_LETTERS
 
 
 @cache

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from profiler.stats.intervals import Array
+from profiler.study.prediction.outcomes import Outcome
 
 TOP_WORDS = 55
 
@@ -33,6 +34,20 @@ class TopWords:
         return cls(low, high, lows, highs)
 
 
+class Inference(NamedTuple):
+    """What a learner makes of some authors. Each array has a row for each of them."""
+
+    #: A column for each outcome: the number, or the class.
+    values: Array
+    #: For each outcome, a column for each class that rises with its probability. A number has none.
+    class_scores: list[Array]
+
+    @classmethod
+    def stack(cls, parts: Sequence[Self]) -> Self:
+        scores = zip(*(part.class_scores for part in parts), strict=True)
+        return cls(np.vstack([part.values for part in parts]), [np.vstack(own) for own in scores])
+
+
 @dataclass(eq=False)
 class Learner:
     """A scikit-learn estimator of several outcomes at once.
@@ -44,6 +59,7 @@ class Learner:
 
     #: Whether one fit keeps all cores busy, and takes too long to repeat for each fold.
     heavy: ClassVar[bool] = False
+    can_protect: ClassVar[bool] = True
     classes: Sequence[int] = (0,)
 
     def read(self, messages: Pairs, *, training: bool = False, parallel: bool = True) -> Any:
@@ -60,7 +76,30 @@ class Learner:
         return self
 
     def predict(self, X: Any) -> Array:
+        return self.infer(X).values
+
+    def infer(self, X: Any) -> Inference:
         raise NotImplementedError
+
+    def set_outcomes(self, outcomes: Sequence[Outcome]) -> None:
+        self.classes = [len(outcome.levels) for outcome in outcomes]
+
+    def is_calibrated(self, outcome: int) -> bool:
+        """Whether an outcome's class scores are log-odds as they stand."""
+        return False
+
+    def describe(self, protect: str | None) -> str:
+        """The fitted method, in sentences for a paper. `protect` names the protected attribute."""
+        raise NotImplementedError
+
+    def vocabulary_sizes(self) -> dict[str, int]:
+        """How many features of each kind the fitted model has."""
+        return {}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        learner: Self = restore(cls, state)
+        return learner
 
     def contrasts(self, outcome: int) -> list[TopWords]:
         """The words behind an outcome's predictions."""

@@ -1,14 +1,14 @@
 """A fitted model of authors: predict with it, audit it, save it and load it."""
 
-import importlib
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.special import log_expit, softmax
 
 from crawler.errors import UserError
 from crawler.files.tables import column_key
@@ -16,56 +16,81 @@ from crawler.processes import batches
 from profiler.model_file import load_model, save_model
 from profiler.parallel import parallel_map
 from profiler.progress import counted, track
+from profiler.render.frames import data_frame
 from profiler.render.output import write_csv, write_text
 from profiler.stats.audit import Audit, audit_classes, audit_numbers
 from profiler.stats.intervals import Array
 from profiler.study.corpus.authors import AuthorSource, read_authors
 from profiler.study.corpus.messages import MessageSource
-from profiler.study.prediction.learner import Learner, restore, state_of
+from profiler.study.prediction.languages import foreign_language
+from profiler.study.prediction.learner import Inference, Learner, state_of
+from profiler.study.prediction.methods import learner_of
 from profiler.study.prediction.outcomes import Outcome, group_names
 from profiler.study.prediction.tally import AuthorTally, feeds
 
-#: Each method's module and estimator.
-METHODS = {
-    "auto": ("auto", "Blend"),
-    "ridge": ("ridge", "PairwiseRidge"),
-    "word-distance": ("word_distance", "WordDistance"),
-    "char-cnn": ("char_cnn", "CharCnn"),
-}
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _JSON_LINES = (".ndjson", ".jsonl")
 # Authors are counted and predicted a few at a time, so that their counts never add up.
 _PART_CHARACTERS = 5_000_000
+# What version 0.1 did not record. With no languages, none counts as another.
+_UNRECORDED = {"guessing": [], "languages": [], "enough_words": 100}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class AuthorPredictions:
-    #: ``author`` and then each outcome, ready for ``pandas.DataFrame``.
+    #: ``author``, each outcome, each class's probability, ``text_words`` and ``text_flag``.
     columns: dict[str, list[Any]]
+    outcomes: list[str]
     notes: list[str]
 
+    def __repr__(self) -> str:
+        authors = counted(len(self.columns["author"]), "author")
+        return f"<AuthorPredictions: {', '.join(self.outcomes)} for {authors}>"
+
+    def to_frame(self) -> "DataFrame":
+        return data_frame(self.columns)
+
     def write(self, path: str | os.PathLike[str]) -> None:
-        """A CSV table, or PAN's format if the name ends in .ndjson or .jsonl."""
-        path, rows = Path(path), zip(*self.columns.values(), strict=True)
+        """A CSV table, or the outcomes alone in PAN's format if the name ends in .ndjson."""
+        path = Path(path)
         if not is_pan_file(path):
-            write_csv(path, list(self.columns), rows)
+            write_csv(path, list(self.columns), zip(*self.columns.values(), strict=True))
             return
-        keys = ["id", *list(self.columns)[1:]]
+        rows = zip(*(self.columns[name] for name in ["author", *self.outcomes]), strict=True)
+        keys = ["id", *self.outcomes]
         records = (dict(zip(keys, map(_as_json, row), strict=True)) for row in rows)
         write_text(path, "".join(json.dumps(record) + "\n" for record in records))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class GroupAudit:
     group: str
     outcomes: dict[str, Audit]
     notes: list[str]
 
+    def __repr__(self) -> str:
+        return f"<GroupAudit: {', '.join(self.outcomes)} by {self.group}>"
 
-@dataclass(frozen=True)
+    def to_frame(self) -> "DataFrame":
+        """A row for each outcome, group and rate."""
+        return data_frame(
+            {"outcome": name, "group": group.name, "authors": group.size, "rate": rate}
+            | asdict(estimate)
+            for name, audit in self.outcomes.items()
+            for group in audit.groups
+            for rate, estimate in group.rates.items()
+        )
+
+
+@dataclass(frozen=True, repr=False)
 class AuthorModel:
     method: str
     outcomes: list[Outcome]
     learner: Learner
+    #: For an outcome whose class scores are not log-odds, the slopes and intercepts that make them.
+    calibrations: list[Array | None]
     #: What each outcome is taken to be for an author without text.
     baselines: Array
     #: Hashes of the training authors' texts, and what models that had not seen them predicted.
@@ -74,21 +99,35 @@ class AuthorModel:
     #: What the model was trained on, and how well it did.
     record: dict[str, Any]
 
+    def __repr__(self) -> str:
+        names = ", ".join(outcome.name for outcome in self.outcomes)
+        return (
+            f"<AuthorModel of {names}: {self.method}, {counted(self.record['authors'], 'author')}>"
+        )
+
     def predict(self, messages: MessageSource) -> AuthorPredictions:
         """The outcomes of every author in the messages, in the user's own values."""
-        tally, predicted = self._predict(messages)
-        columns = {o.name: o.spell(own) for o, own in zip(self.outcomes, predicted.T, strict=True)}
+        tally, inferred = self._infer(messages)
+        columns: dict[str, list[Any]] = {"author": tally.authors}
+        for outcome, values in zip(self.outcomes, inferred.values.T, strict=True):
+            columns[outcome.name] = outcome.spell(values)
         notes = []
-        if silent := int((~tally.has_text).sum()):
-            notes.append(
-                f"{counted(silent, 'author')} without text got the most common class or the mean."
-            )
-        if seen := int(np.isin(tally.fingerprints, self.fingerprints).sum()):
-            notes.append(
-                f"The model was trained on {seen:,} of these authors, so it fits them better than "
-                "it would new ones. For its accuracy, see the report of the fit."
-            )
-        return AuthorPredictions({"author": tally.authors, **columns}, notes)
+        for number, outcome in enumerate(self.outcomes):
+            if outcome.name in self.record["guessing"]:
+                notes.append(f"When tested, the model was no better than guessing {outcome.name}.")
+            probabilities = self._probabilities(number, inferred.class_scores[number])
+            if probabilities is not None:
+                cells = probabilities.round(4).T.astype(object)
+                cells[:, tally.words == 0] = None
+                names = (f"{outcome.name}_probability_{level}" for level in outcome.levels)
+                columns.update(zip(names, cells.tolist(), strict=True))
+            elif outcome.levels:
+                notes.append(f"For probabilities of {outcome.name}, fit again with --folds 5.")
+        flags = list(map(self._flag, tally.words, tally.samples))
+        columns.setdefault("text_words", tally.words.tolist())
+        columns.setdefault("text_flag", flags)
+        notes += self._caveats(tally, flags)
+        return AuthorPredictions(columns, [outcome.name for outcome in self.outcomes], notes)
 
     def audit(self, messages: MessageSource, authors: AuthorSource, group: str) -> GroupAudit:
         """Errors by group. Training authors count with their held-out predictions."""
@@ -98,13 +137,13 @@ class AuthorModel:
         if not outcomes:
             names = ", ".join(outcome.name for outcome in self.outcomes)
             raise UserError(f"The authors have no column for any of the model's outcomes: {names}.")
-        tally, predicted = self._predict(messages)
+        tally, (predicted, _) = self._infer(messages)
         join = table.join(tally.authors)
         notes = join.notes() + self._hold_out(tally, predicted)
         groups = group_names(table.variable(group, tally.authors))
         if unplaced := int((groups == "").sum()) - len(join.without_row):
             notes.append(f"Left out {counted(unplaced, 'author')} without a value of {group}.")
-        predicted[~tally.has_text] = np.nan
+        predicted[tally.words == 0] = np.nan
         audits = {}
         for outcome in outcomes:
             truth, classes = outcome.truth(table, tally.authors)
@@ -126,11 +165,16 @@ class AuthorModel:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "AuthorModel":
         def build(content: dict[str, Any]) -> "AuthorModel":
+            outcomes = [Outcome(one["name"], tuple(one["levels"])) for one in content["outcomes"]]
             model = cls(
-                content["method"],
-                [Outcome(one["name"], tuple(one["levels"])) for one in content["outcomes"]],
-                restore(learner_of(content["method"]), content["learner"]),
-                *(content[key] for key in ("baselines", "fingerprints", "held_out", "record")),
+                method=content["method"],
+                outcomes=outcomes,
+                learner=learner_of(content["method"]).from_state(content["learner"]),
+                calibrations=content.get("calibrations", [None] * len(outcomes)),
+                baselines=content["baselines"],
+                fingerprints=content["fingerprints"],
+                held_out=content["held_out"],
+                record=_UNRECORDED | content["record"],
             )
             # Damage shows here, and not after hours of reading the user's messages.
             model.predict([("trial", "A trial of the model.")])
@@ -138,14 +182,54 @@ class AuthorModel:
 
         return load_model(Path(path), "authors", build)
 
-    def _predict(self, messages: MessageSource) -> tuple[AuthorTally, Array]:
+    def _infer(self, messages: MessageSource) -> tuple[AuthorTally, Inference]:
         tally = AuthorTally(messages)
         parts = batches(feeds(tally), lambda texts: sum(map(len, texts)) + 1, _PART_CHARACTERS)
         spread = map if self.learner.heavy else parallel_map
-        found = spread(partial(_predict_part, self.learner), parts)
-        predicted = np.vstack(list(track(found, "Predicting batches of authors")))
-        predicted[~tally.has_text] = self.baselines
-        return tally, predicted
+        found = spread(partial(_infer_part, self.learner), parts)
+        inferred = Inference.stack(list(track(found, "Predicting batches of authors")))
+        inferred.values[tally.words == 0] = self.baselines
+        return tally, inferred
+
+    def _probabilities(self, outcome: int, scores: Array) -> Array | None:
+        """Each class's probability against the rest, scaled to a sum of one."""
+        if (calibration := self.calibrations[outcome]) is not None:
+            scores = scores * calibration[0] + calibration[1]
+        elif not (scores.size and self.learner.is_calibrated(outcome)):
+            return None
+        probabilities: Array = softmax(log_expit(scores.astype(float)), axis=1)
+        return probabilities
+
+    def _flag(self, words: int, sample: str) -> str:
+        """Why an author's prediction is not to be trusted, or nothing."""
+        if not words:
+            return "no text"
+        if language := foreign_language(sample, self.record["languages"]):
+            return f"another language ({language})"
+        return "too short" if words < self.record["enough_words"] else ""
+
+    def _caveats(self, tally: AuthorTally, flags: list[str]) -> list[str]:
+        notes = []
+        if silent := flags.count("no text"):
+            notes.append(
+                f"{counted(silent, 'author')} without text got the most common class or the mean."
+            )
+        if short := flags.count("too short"):
+            notes.append(
+                f"Flagged {counted(short, 'author')} whose text is too short to trust: under "
+                f"{counted(self.record['enough_words'], 'word')}."
+            )
+        if foreign := sum(flag.startswith("another language") for flag in flags):
+            notes.append(
+                f"Flagged {counted(foreign, 'author')} whose text is in another language than the "
+                f"model's ({', '.join(self.record['languages'])})."
+            )
+        if seen := int(np.isin(tally.fingerprints, self.fingerprints).sum()):
+            notes.append(
+                f"The model was trained on {seen:,} of these authors, so it fits them better than "
+                "it would new ones. For its accuracy, see the report of the fit."
+            )
+        return notes
 
     def _hold_out(self, tally: AuthorTally, predicted: Array) -> list[str]:
         """A model all but memorises its training authors, which would hide every gap."""
@@ -171,12 +255,6 @@ def is_pan_file(path: Path) -> bool:
     return path.suffix.lower() in _JSON_LINES
 
 
-def learner_of(method: str) -> type[Learner]:
-    module, name = METHODS[method]
-    kind: type[Learner] = getattr(importlib.import_module(f"{__package__}.methods.{module}"), name)
-    return kind
-
-
 def audit_codes(truth: Array, predicted: Array, groups: Array, classes: list[str]) -> Audit:
     """Audit the authors who have a truth, a prediction and a group."""
     known = ~np.isnan(truth) & ~np.isnan(predicted) & (groups != "")
@@ -187,9 +265,9 @@ def audit_codes(truth: Array, predicted: Array, groups: Array, classes: list[str
     return audit_classes(true, guessed, groups[known], classes)
 
 
-def _predict_part(learner: Learner, authors: list[list[str]]) -> Array:
+def _infer_part(learner: Learner, authors: list[list[str]]) -> Inference:
     messages = ((str(number), text) for number, texts in enumerate(authors) for text in texts)
-    return learner.predict(learner.read(messages, parallel=False))
+    return learner.infer(learner.read(messages, parallel=False))
 
 
 def _as_json(value: object) -> object:

@@ -15,6 +15,11 @@ from profiler.stats.intervals import Array
 from profiler.stats.regression import residuals, with_intercept
 from profiler.stats.ridge import Solution
 
+DESCRIPTION = (
+    " A multiple of the text's own prediction of the attribute was subtracted, so that the groups' "
+    "held-out scores were equal at equal outcomes."
+)
+
 # Where the text recovers less of the attribute than about this, little is subtracted.
 _FAINT = 0.03
 
@@ -30,14 +35,16 @@ class Protected:
         self._solver = solver(X, protected)
 
     def solve(self, rows: Array, targets: Array, *weights: Array) -> Solution:
-        found: Solution = self._solver.solve(rows, targets, *weights)
+        solution: Solution = self._solver.solve(rows, targets, *weights)
         if self._proxies is None:
-            return found
+            return solution
         proxies = self._proxies._replace(held_out=self._proxies.held_out[rows])
-        left = residuals(self._protected[rows], with_intercept(targets)).T / len(rows)
-        reach, excess = left @ proxies.held_out, left @ found.held_out
-        damped = reach.T @ reach + _FAINT**2 * np.eye(len(reach))
-        multiples = np.linalg.solve(damped, reach.T @ excess).astype(np.float32)
+        attribute = residuals(self._protected[rows], with_intercept(targets))
+        # Their covariances with the attribute, given the targets.
+        of_proxies = attribute.T @ proxies.held_out / len(rows)
+        of_scores = attribute.T @ solution.held_out / len(rows)
+        penalised = of_proxies.T @ of_proxies + _FAINT**2 * np.eye(len(of_proxies))
+        multiples = np.linalg.solve(penalised, of_proxies.T @ of_scores).astype(np.float32)
         return Solution(
-            *(own - proxy @ multiples for own, proxy in zip(found, proxies, strict=True))
+            *(own - proxy @ multiples for own, proxy in zip(solution, proxies, strict=True))
         )

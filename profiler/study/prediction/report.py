@@ -25,7 +25,7 @@ class _Scatter(NamedTuple):
 
 
 def write_fit(fit: Fit, path: str | os.PathLike[str]) -> None:
-    values = {"fit": fit, "record": fit.model.record, "settings": fit.model.learner.get_params()}
+    values = {"fit": fit, "record": fit.model.record}
     write_text(Path(path), render("fit.html", tables=tables, scatter=_scatter, **values))
 
 

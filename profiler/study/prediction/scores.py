@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from profiler.stats.audit import confusion
-from profiler.stats.intervals import Array, Estimate, percentile_interval, proportion, resamples
+from profiler.stats.intervals import (
+    Array,
+    Estimate,
+    auc_of_classes,
+    percentile_interval,
+    proportion,
+    resamples,
+)
 from profiler.study.prediction.crank import pan_f1
 from profiler.study.prediction.outcomes import Outcome
 
@@ -33,8 +40,24 @@ class Scores:
     #: The chance that two authors drawn at random are of one class.
     homogeneity: float | None = None
 
+    @property
+    def ranks_above_chance(self) -> bool:
+        auc = self.figures["auc"].model if "auc" in self.figures else Estimate()
+        return auc.low > 0.5 or auc.value > 1 - 1e-9
 
-def score(outcome: Outcome, truth: Array, predicted: Array) -> Scores:
+    @property
+    def better_than_guessing(self) -> bool | None:
+        """Whether the intervals of the headline and the AUC clear their baselines."""
+        if not self.figures:
+            return None
+        headline = next(iter(self.figures.values()))
+        beaten = headline.model.low > headline.baseline
+        return beaten and ("auc" not in self.figures or self.ranks_above_chance)
+
+
+def score(
+    outcome: Outcome, truth: Array, predicted: Array, class_scores: Array | None = None
+) -> Scores:
     """Figures with intervals, over the authors with both a truth and a prediction."""
     known = ~np.isnan(truth) & ~np.isnan(predicted)
     truth, predicted = truth[known], predicted[known]
@@ -61,9 +84,41 @@ def score(outcome: Outcome, truth: Array, predicted: Array) -> Scores:
         return Scores(len(truth), figures)
     matrix = confusion(truth.astype(int), predicted.astype(int), range(len(outcome.levels)))
     accuracy = proportion(int(matrix.trace()), len(truth))
-    figures["accuracy"] = Metric(accuracy, figures["accuracy"].baseline)
+    leading = {"accuracy": Metric(accuracy, figures.pop("accuracy").baseline)}
+    if class_scores is not None:
+        leading["auc"] = Metric(auc_of_classes(truth, class_scores[known]), 0.5)
     shares = matrix.sum(axis=1) / len(truth)
-    return Scores(len(truth), figures, matrix, float(shares.max()), float(shares @ shares))
+    return Scores(
+        len(truth), leading | figures, matrix, float(shares.max()), float(shares @ shares)
+    )
+
+
+def conclusion(outcome: Outcome, scores: Scores) -> str:
+    """What the held-out figures come to, in a sentence."""
+    name, figures = outcome.name, scores.figures
+    if not figures:
+        return f"The model of {name} was not tested, so its accuracy is unknown."
+    verdict = "better than guessing" if scores.better_than_guessing else "no better than guessing"
+    if not outcome.levels:
+        error = figures["absolute_error"]
+        return (
+            f"The model predicts {name} {verdict}: R² is {figures['r2'].model:z.2f}, and it is off "
+            f"by {_three_digits(error.model.value)} on average, against "
+            f"{_three_digits(error.baseline)} for always guessing the mean."
+        )
+    accuracy, auc = figures["accuracy"], figures["auc"].model
+    ranking = ""
+    if scores.ranks_above_chance and not scores.better_than_guessing:
+        ranking = ", though its probabilities rank authors better than chance"
+    return (
+        f"The model predicts {name} {verdict}: it is right for {accuracy.model.value:.1%} of "
+        f"held-out authors, against {accuracy.baseline:.1%} for always guessing the most common "
+        f"class{ranking} (AUC {auc:.2f})."
+    )
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def _interval(value: float, draws: Array) -> Estimate:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from profiler.progress import listed
 from profiler.render.tables import Table
 from profiler.stats.audit import Audit
 from profiler.stats.intervals import Array, Estimate
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "r2": "R²",
+    "auc": "AUC",
     "f1": "weighted F1",
     "pan_f1": "PAN's F1",
     "absolute_error": "mean absolute error",
@@ -40,6 +42,12 @@ def fit_tables(fit: "Fit") -> Iterator[Table]:
                 yield Table(
                     ["Towards", "Words"], [[a, " ".join(b)] for a, b in rows], f"Words of {name}"
                 )
+
+
+def vocabulary_sentence(fit: "Fit") -> str:
+    """The features that the saved model has, which may be far fewer than the method allows."""
+    sizes = [f"{size:,} {kind}" for kind, size in fit.model.record["vocabulary"].items()]
+    return f"The model's vocabulary is {listed(sizes)}." if sizes else ""
 
 
 def scores_table(fit: "Fit") -> Table:
@@ -134,6 +142,16 @@ def poles(outcome: Outcome, contrast: TopWords) -> tuple[str, str]:
         return f"low {outcome.name}", f"high {outcome.name}"
     low = "the others" if contrast.low is None else outcome.levels[contrast.low]
     return low, outcome.levels[contrast.high]
+
+
+def figure_keys(fit: "Fit") -> set[str]:
+    return {key for result in fit.results.values() for key in result.scores.figures}
+
+
+def width(table: Table) -> int:
+    """About how many characters wide a table is."""
+    first, *others = zip(table.header, *table.rows, strict=True)
+    return max(map(len, first)) + sum(max(map(len, column)) + 3 for column in others)
 
 
 def _positive(audit: Audit) -> str:

@@ -1,7 +1,8 @@
-"""Note who wrote the messages as they stream past."""
+"""Note who wrote the messages, and how much, as they stream past."""
 
 import json
 from array import array
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
@@ -17,23 +18,31 @@ from profiler.stats.intervals import Array
 from profiler.study.corpus.messages import Message, MessageSource, read_messages
 from profiler.study.prediction.learner import Pairs
 
+# An author's language is judged from the starts of a few of their messages.
+_SAMPLE_MESSAGES = 5
+_SAMPLE_CHARACTERS = 400
+
 
 class AuthorTally:
     """Iterate over it once, for the messages. It then lists their authors in order."""
 
-    def __init__(self, source: MessageSource, min_words: int = 1) -> None:
+    def __init__(self, source: MessageSource) -> None:
         self._source = source
-        self._min_words = min_words
         self._words: Counter[str] = Counter()
         self._digests: Counter[str] = Counter()
+        self._samples: dict[str, list[tuple[bytes, str]]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Message]:
         for message in track(read_messages(self._source), "Reading messages"):
             author, text = message
-            if self._words[author] < self._min_words:
-                self._words[author] += len(text.split(maxsplit=self._min_words))
+            self._words[author] += len(text.split())
             digest = blake2b(text.strip().encode(errors="replace"), digest_size=8).digest()
             self._digests[author] += int.from_bytes(digest)
+            # Drawing by the hash gives the same sample in any order of the messages.
+            sample = self._samples[author]
+            if text:
+                insort(sample, (digest, text[:_SAMPLE_CHARACTERS]))
+                del sample[_SAMPLE_MESSAGES:]
             yield message
         if not self._words.total():
             raise UserError("The messages hold no text.")
@@ -43,9 +52,12 @@ class AuthorTally:
         return list(self._words)
 
     @property
-    def has_text(self) -> Array:
-        """Whether each author wrote `min_words` words."""
-        return np.array(list(self._words.values())) >= self._min_words
+    def words(self) -> Array:
+        return np.array(list(self._words.values()))
+
+    @property
+    def samples(self) -> list[str]:
+        return [" ".join(text for _, text in sample) for sample in self._samples.values()]
 
     @property
     def fingerprints(self) -> Array:

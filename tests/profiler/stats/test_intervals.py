@@ -3,9 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.metrics import roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
-from profiler.stats.intervals import Estimate, bootstrap, correlation, mean_of, proportion
+from profiler.stats.intervals import (
+    Estimate,
+    auc_of_classes,
+    bootstrap,
+    correlation,
+    mean_of,
+    proportion,
+)
 
 
 @given(st.integers(0, 200), st.integers(1, 200))
@@ -35,3 +43,15 @@ def test_the_bootstrap_of_a_mean_is_about_two_standard_errors_wide():
 def test_what_is_undefined_shows_as_a_dash():
     assert f"{correlation([1, 1, 1, 1], [1, 2, 3, 4])}" == "–"
     assert f"{Estimate(0.5, 0.25, 0.75):.0%}" == "50% [25%, 75%]"
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_the_auc_is_scikit_learns_with_an_interval_near_the_bootstraps(classes):
+    random = np.random.default_rng(0)
+    truth = np.minimum(random.integers(classes + 1, size=400), classes - 1)
+    members = np.eye(classes)[truth]
+    scores = (members + random.normal(size=members.shape)).round(1)
+    ours = auc_of_classes(truth, scores)
+    assert ours.value == pytest.approx(roc_auc_score(members, scores, average="weighted"))
+    drawn = bootstrap(lambda rows: auc_of_classes(truth[rows], scores[rows]).value, 400)
+    assert (ours.low, ours.high) == pytest.approx((drawn.low, drawn.high), abs=0.005)

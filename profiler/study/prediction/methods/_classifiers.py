@@ -46,12 +46,18 @@ def train(name: str, X: Array, labels: Array) -> dict[str, Any]:
 
 
 def classify(fitted: dict[str, Any], X: Array) -> Array:
+    labels: Array = fitted["classes"][np.argmax(decision_scores(fitted, X), axis=1)]
+    return labels
+
+
+def decision_scores(fitted: dict[str, Any], X: Array) -> Array:
+    """A column for each class, centred in each row."""
     if "trees" in fitted:
         scores = sum(_descend(tree, X) for tree in fitted["trees"])
     else:
         scores = X @ fitted["weights"] + fitted["intercepts"]
-    labels: Array = fitted["classes"][np.argmax(scores, axis=1)]
-    return labels
+    centred: Array = scores - np.mean(scores, axis=1, keepdims=True)
+    return centred
 
 
 def _nodes(tree: Any) -> dict[str, Array]:

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import ceil
 from types import ModuleType
 
 import numpy as np
 
 from crawler.errors import UserError
-from profiler.progress import track
+from profiler.progress import counted, track
 from profiler.stats.intervals import Array
 from profiler.study.prediction.counts import code_points
-from profiler.study.prediction.learner import Learner, Pairs
+from profiler.study.prediction.learner import Inference, Learner, Pairs
 
 BATCH = 8
 # Three poolings halve a chunk, and the last takes the top eight of what is left.
@@ -50,10 +51,10 @@ class CharCnn(Learner):
         spread = np.nanstd(y, axis=0)
         self.centres_ = np.where(numeric, np.nanmean(y, axis=0), 0)
         self.scales_ = np.where(numeric & (spread > 0), spread, 1)
-        self.length_ = -(-min(self.chunk, max(map(len, X))) // _STRIDE) * _STRIDE
+        self.length_ = ceil(min(self.chunk, max(map(len, X))) / _STRIDE) * _STRIDE
         chunks, owners = chunked(X, min(self.chunk, self.length_), self.length_)
         targets = ((y - self.centres_) / self.scales_).astype(np.float32)
-        steps = -(-self.epochs * len(chunks) // BATCH)
+        steps = ceil(self.epochs * len(chunks) / BATCH)
         batches = (
             (chunks[rows], targets[owners[rows]], protected[owners[rows]].astype(np.float32))
             for rows in track(_draws(len(chunks), steps), "Training the network", steps)
@@ -65,10 +66,10 @@ class CharCnn(Learner):
         seen = [network.forward(self.weights_, chunks[rows])[1] for rows in draws]
         self.moments_ = [np.mean(layer, axis=0) for layer in zip(*seen, strict=True)]
 
-    def predict(self, X: Array) -> Array:
+    def infer(self, X: Array) -> Inference:
         chunks, owners = chunked(X, min(self.chunk, self.length_), self.length_)
         # Every batch is full, so that the network is compiled once.
-        batches = np.resize(np.arange(len(chunks)), (-(-len(chunks) // BATCH), BATCH))
+        batches = np.resize(np.arange(len(chunks)), (ceil(len(chunks) / BATCH), BATCH))
         outputs = np.vstack(
             [
                 _network().forward(self.weights_, chunks[rows], self.moments_)[0]
@@ -82,8 +83,19 @@ class CharCnn(Learner):
             part.argmax(axis=1) if count else part[:, 0]
             for part, count in zip(parts, self.classes, strict=True)
         ]
-        predicted: Array = np.column_stack(columns) * self.scales_ + self.centres_
-        return predicted
+        class_scores = [
+            (part - part.mean(axis=1, keepdims=True))[:, :count]
+            for part, count in zip(parts, self.classes, strict=True)
+        ]
+        return Inference(np.column_stack(columns) * self.scales_ + self.centres_, class_scores)
+
+    def describe(self, protect: str | None) -> str:
+        return (
+            f"Following Cutler and Kulis (2018), a character-level network of {self.depth} layers, "
+            f"with {self.filters} filters in the first, was trained for "
+            f"{counted(self.epochs, 'epoch')} on chunks of up to {self.chunk:,} characters. An "
+            "author's prediction is the mean over their chunks."
+        )
 
     def choices(self, outcome: int) -> dict[str, str]:
         return {"network": f"{self.depth} layers from {self.filters} filters, {self.epochs} epochs"}
@@ -97,7 +109,7 @@ def chunked(texts: Iterable[bytes], most: int, length: int) -> tuple[Array, Arra
     pieces = [
         (owner, piece)
         for owner, text in enumerate(texts)
-        for piece in np.array_split(np.frombuffer(text, np.uint8), -(-len(text) // most))
+        for piece in np.array_split(np.frombuffer(text, np.uint8), ceil(len(text) / most))
     ]
     chunks = np.zeros((len(pieces), length), np.uint8)
     for row, (_, piece) in zip(chunks, pieces, strict=True):
@@ -107,7 +119,7 @@ def chunked(texts: Iterable[bytes], most: int, length: int) -> tuple[Array, Arra
 
 def _draws(size: int, steps: int) -> Iterator[Array]:
     random = np.random.default_rng(0)
-    epochs = [random.permutation(size) for _ in range(-(-steps * BATCH // size))]
+    epochs = [random.permutation(size) for _ in range(ceil(steps * BATCH / size))]
     return iter(np.concatenate(epochs)[: steps * BATCH].reshape(steps, BATCH))
 
 
@@ -119,3 +131,6 @@ def _network() -> ModuleType:
             "The char-cnn method needs JAX. Install adjectival's `cnn` extra."
         ) from None
     return network
+
+
+METHOD = CharCnn

@@ -10,12 +10,22 @@ import numpy as np
 from scipy import sparse
 
 from crawler.errors import UserError
+from profiler.progress import counted
 from profiler.stats.calibration import calibrate
 from profiler.stats.intervals import Array
 from profiler.stats.regression import residuals, with_intercept
 from profiler.stats.ridge import RidgeSolver, Solution
+from profiler.study.prediction import protection
 from profiler.study.prediction.counts import Counts, TfIdf, count_features, count_words
-from profiler.study.prediction.learner import Learner, Pairs, TopWords, balanced, restore, state_of
+from profiler.study.prediction.learner import (
+    Inference,
+    Learner,
+    Pairs,
+    TopWords,
+    balanced,
+    restore,
+    state_of,
+)
 from profiler.study.prediction.protection import Protected
 
 # The lasso considers this many words beyond those that it may keep.
@@ -69,13 +79,36 @@ class PairwiseRidge(Learner):
                 }
             )
 
-    def predict(self, X: Counts) -> Array:
+    def infer(self, X: Counts) -> Inference:
         features = restore(TfIdf, self.tfidf_).transform(X.blocks["words"])
-        columns = []
+        columns, class_scores = [], []
         for fitted, classes in zip(self.outcomes_, self.classes, strict=True):
-            scores = features @ fitted["weights"] + fitted["intercepts"]
-            columns.append(vote(scores, fitted["pairs"], classes) if classes else scores[:, 0])
-        return np.column_stack(columns).astype(float)
+            scores, pairs = features @ fitted["weights"] + fitted["intercepts"], fitted["pairs"]
+            columns.append(vote(scores, pairs, classes) if classes else scores[:, 0])
+            class_scores.append(_margins(scores, pairs, classes) if classes else scores[:, :0])
+        return Inference(np.column_stack(columns).astype(float), class_scores)
+
+    def is_calibrated(self, outcome: int) -> bool:
+        return self.classes[outcome] == 2 and not self.words
+
+    def vocabulary_sizes(self) -> dict[str, int]:
+        return {"words": len(self.tfidf_["keys_"])}
+
+    def describe(self, protect: str | None) -> str:
+        text = (
+            "Following Cutler and Kulis (2018), the features were the sublinear tf-idf, in unit "
+            f"rows, of the most common words that at least {self.tfidf_['min_users']:,} authors "
+            f"and at most {self.max_share:.0%} of them used. "
+        )
+        if self.words:
+            text += f"An L1 penalty left at most {counted(self.words, 'word')} in each regression."
+        else:
+            text += "Ridge's penalty was chosen by cross-validation among the training authors."
+        if max(self.classes) > 2:
+            text += " Class-weighted classifiers, one for each pair, voted on the class."
+        if 2 in self.classes and not self.words:
+            text += " The threshold between two classes was set on held-out scores."
+        return text + (protection.DESCRIPTION if protect and not self.words else "")
 
     def contrasts(self, outcome: int) -> list[TopWords]:
         fitted = self.outcomes_[outcome]
@@ -91,14 +124,22 @@ class PairwiseRidge(Learner):
 
 def vote(scores: Array, pairs: Sequence[Sequence[int]], classes: int) -> Array:
     """The class that wins most pairs. Of those that tie, the one with the widest margins."""
-    wins, margins = np.zeros((2, len(scores), classes))
+    wins = np.zeros((len(scores), classes))
     for (low, high), score in zip(pairs, scores.T, strict=True):
         wins[:, high] += score > 0
         wins[:, low] += score <= 0
+    leading = wins == wins.max(axis=1, keepdims=True)
+    winners: Array = np.where(leading, _margins(scores, pairs, classes), -np.inf).argmax(axis=1)
+    return winners
+
+
+def _margins(scores: Array, pairs: Sequence[Sequence[int]], classes: int) -> Array:
+    """Each class's mean margin over the others."""
+    margins = np.zeros((len(scores), classes))
+    for (low, high), score in zip(pairs, scores.T, strict=True):
         margins[:, high] += score
         margins[:, low] -= score
-    winners: Array = np.where(wins == wins.max(axis=1)[:, None], margins, -np.inf).argmax(axis=1)
-    return winners
+    return margins / (classes - 1)
 
 
 def _problems(values: Array, classes: int) -> Iterator[tuple[list[Any], Array, Array, Array]]:
@@ -131,18 +172,23 @@ def _lasso(
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import lars_path
 
-    roots = np.sqrt(weights)
-    fixed = roots[:, None] * with_intercept(protected)
-    left = residuals(roots * target, fixed)
-    candidates = np.argsort(-np.abs(X.T @ (roots * left)), kind="stable")[: words + _CANDIDATES]
-    design = residuals(roots[:, None] * X[:, candidates].toarray(), fixed)
+    root_weights = np.sqrt(weights)
+    fixed = root_weights[:, None] * with_intercept(protected)
+    centred = residuals(root_weights * target, fixed)
+    candidates = np.argsort(-np.abs(X.T @ (root_weights * centred)), kind="stable")[
+        : words + _CANDIDATES
+    ]
+    design = residuals(root_weights[:, None] * X[:, candidates].toarray(), fixed)
     # LARS stops at a fixed tolerance, so the target gets a large scale whatever its unit.
-    unit = (left.std() or 1) / len(left)
+    unit = (centred.std() or 1) / len(centred)
     # Of two words that always go together, LARS keeps one, and warns.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        path = lars_path(design, left / unit, method="lasso", max_iter=2 * words + 10)[2] * unit
+        path = lars_path(design, centred / unit, method="lasso", max_iter=2 * words + 10)[2] * unit
     last = np.flatnonzero(np.count_nonzero(path, axis=0) <= words)[-1]
     coefficients = np.zeros((X.shape[1], 1), np.float32)
     coefficients[candidates, 0] = path[:, last]
-    effects = np.linalg.lstsq(fixed, roots * (target - X @ coefficients[:, 0]))[0]
+    effects = np.linalg.lstsq(fixed, root_weights * (target - X @ coefficients[:, 0]))[0]
     return Solution(coefficients, effects[:1], np.empty((0, 1)))
+
+
+METHOD = PairwiseRidge

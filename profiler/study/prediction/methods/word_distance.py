@@ -9,12 +9,19 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from crawler.errors import UserError
+from profiler.progress import counted
 from profiler.stats.intervals import Array
 from profiler.study.prediction.counts import CountMatrix, Counts, count_features
 from profiler.study.prediction.crank import pan_f1
 from profiler.study.prediction.languages import UNDETERMINED, count_by_language, stop_words
-from profiler.study.prediction.learner import TOP_WORDS, Learner, Pairs, TopWords, bands
-from profiler.study.prediction.methods._classifiers import CLASSIFIERS, classify, train
+from profiler.study.prediction.learner import TOP_WORDS, Inference, Learner, Pairs, TopWords, bands
+from profiler.study.prediction.methods._classifiers import (
+    CLASSIFIERS,
+    classify,
+    decision_scores,
+    train,
+)
+from profiler.study.prediction.outcomes import Outcome
 
 #: An author writes in a language if it has this share of their messages.
 MIN_SHARE = 0.2
@@ -33,8 +40,14 @@ class WordDistance(Learner):
     `years` lists the outcomes that are birth years, which PAN scores within a window.
     """
 
+    can_protect = False
+
     words: int = 1000
     years: Sequence[int] = ()
+
+    def set_outcomes(self, outcomes: Sequence[Outcome]) -> None:
+        super().set_outcomes(outcomes)
+        self.years = [number for number, outcome in enumerate(outcomes) if outcome.is_year]
 
     def read(self, messages: Pairs, *, training: bool = False, parallel: bool = True) -> Counts:
         counts = count_features(messages, count_by_language, parallel=parallel)
@@ -66,17 +79,26 @@ class WordDistance(Learner):
         if not all(self.outcomes_):
             raise UserError("Cleaning leaves too few authors with any words. Use --method auto.")
 
-    def predict(self, X: Counts) -> Array:
+    def infer(self, X: Counts) -> Inference:
         """By the model of the language that has most of the author's messages."""
         sizes, words = self._messages(X), self._words(X)
         predicted = np.empty((len(X), len(self.classes)))
-        for column, models in zip(predicted.T, self.outcomes_, strict=True):
+        class_scores = [np.zeros((len(X), classes)) for classes in self.classes]
+        for column, scores, models in zip(predicted.T, class_scores, self.outcomes_, strict=True):
             chosen = sizes[:, [list(words).index(tag) for tag in models]].argmax(axis=1)
             for number, (language, model) in enumerate(models.items()):
-                if len(rows := np.flatnonzero(chosen == number)):
-                    features = _features(words[language].select(model["words"])[rows])
-                    column[rows] = model["values"][classify(model["classifier"], features)]
-        return predicted
+                rows, classifier = np.flatnonzero(chosen == number), model["classifier"]
+                if not len(rows):
+                    continue
+                features = _features(words[language].select(model["words"])[rows])
+                column[rows] = model["values"][classify(classifier, features)]
+                if scores.size:
+                    # Version 0.1 stored no spread, and has no calibration that would need one.
+                    own = decision_scores(classifier, features) / model.get("spread", 1)
+                    # A class that this language's authors lack ranks last.
+                    scores[rows] = own.min(axis=1, keepdims=True)
+                    scores[np.ix_(rows, model["values"][classifier["classes"]].astype(int))] = own
+        return Inference(predicted, class_scores)
 
     def contrasts(self, outcome: int) -> list[TopWords]:
         model = next(iter(self.outcomes_[outcome].values()))
@@ -91,6 +113,19 @@ class WordDistance(Learner):
         if classes == 2:
             return [TopWords(0, 1, words(owners == 0), words(owners == 1))]
         return [TopWords(None, label, [], words(owners == label)) for label in range(classes)]
+
+    def vocabulary_sizes(self) -> dict[str, int]:
+        models = (model for languages in self.outcomes_ for model in languages.values())
+        return {"words": len({word for model in models for word in model["words"]})}
+
+    def describe(self, protect: str | None) -> str:
+        return (
+            "Following the word-distance entry in PAN 2019's celebrity profiling task, messages "
+            "were split by language and cleaned. For each outcome and language, up to "
+            f"{counted(self.words, 'word')} with the greatest class-weighted distance were "
+            "selected, and the best of six classifiers was chosen on a fifth of the training "
+            "authors."
+        )
 
     def choices(self, outcome: int) -> dict[str, str]:
         return {
@@ -115,11 +150,15 @@ class WordDistance(Learner):
 
         best = max(CLASSIFIERS, key=merit)
         columns, owners = most_distant(words.matrix, labels, messages, self.words)
+        X = _features(words.matrix[:, columns])
+        classifier = train(best, X, labels)
         return {
             "words": words.keys[columns].tolist(),
             "owners": owners,
             "values": means,
-            "classifier": train(best, _features(words.matrix[:, columns]), labels),
+            "classifier": classifier,
+            # Dividing by this puts the six classifiers' scores on one scale.
+            "spread": float(decision_scores(classifier, X).std()) or 1.0,
         }
 
     def _messages(self, X: Counts) -> Array:
@@ -172,3 +211,6 @@ def most_distant(
 def _features(counts: sparse.csc_array) -> Array:
     rows: Array = normalize(np.log1p(counts.toarray()))
     return rows
+
+
+METHOD = WordDistance

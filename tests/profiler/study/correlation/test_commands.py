@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -133,3 +134,43 @@ def test_a_crowded_cloud_keeps_every_word_apart_and_in_proportion():
 
 def test_a_sign_that_no_font_has_is_not_drawn_as_a_box():
     assert lettering("a \U000e0041")[0] == "a_[tag latin capital letter a]"
+
+
+def test_the_report_opens_with_its_conclusion_and_names_no_participant(cli, run, open_page):
+    with Path("messages.csv").open("a") as stream:
+        stream.write("ann@example.org,hello\n")
+    assert "ann@example.org" in run("--outcome", "owl", "--ngrams=1", "--examples", "ice").err
+    page = open_page("out/index.html")
+    opening = page.locator("h1 + p").inner_text()
+    assert opening.startswith("Among 160 authors, 2 of 55 features go with owl, most strongly “")
+    assert "Left out 1 author with messages but no row in the table." in page.inner_text("main")
+    assert not re.search(r"example\.org|\ba\d+\b", page.inner_text("main"))
+    page.emulate_media(media="print")
+    assert "The strongest significant features for owl" in page.inner_text("main")
+
+
+def test_every_tested_word_can_be_looked_up_however_many_the_tests(run, open_page, monkeypatch):
+    monkeypatch.setattr("profiler.study.correlation.report.MOST_TESTS", 10)
+    run("--outcome", "region", "--no-pmi", "--ngrams=2", "--alpha=1e-200")
+    table = pd.read_csv("out/correlations.csv").query("outcome == 'region=west'")
+    weakest = table[~table.feature.str.contains(" ")].iloc[-1]
+    page = open_page("out/index.html")
+    page.select_option("#outcome", "region=west")
+    assert "25 of 55 for region=west" in page.inner_text("#count")
+    page.fill("#query", weakest.feature)
+    cells = page.locator("#table tbody tr").first.locator("td").all_inner_texts()
+    assert (cells[0], float(cells[4])) == (weakest.feature, pytest.approx(weakest.p, abs=0.005))
+    page.fill("#query", "zebra")
+    assert "at least 2 authors used it" in page.locator("#absent:visible").inner_text()
+
+
+def test_each_authors_categories_are_percentages_of_their_words(cli, write_table):
+    texts = [("ann", "Happy, happier :D - and sad!"), ("bob", "..."), ("ann", "Not kind of 2 ok")]
+    write_table("m.csv", ["author", "text"], texts)
+    Path("l.dic").write_text("%\n1\tglad\n2\tsad\n%\nhapp*\t1\nok\t1\nsad\t2\n")
+    assert cli("study", "categories", "m.csv", "--lexicon=l.dic", "--out=use.csv").code == 0
+    assert Path("use.csv").read_text().splitlines() == [
+        "author,word_count,glad,sad",
+        "ann,9,33.333333,11.111111",
+        "bob,0,,",
+    ]

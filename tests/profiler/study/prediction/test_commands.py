@@ -35,7 +35,8 @@ def test_every_author_gets_a_row_in_the_users_own_values(cli, planted):
     result = cli("study", "predict", "model.json", "new.csv", "--out", "out.csv")
     common = max(["Cat", "Dog"], key=study.authors["pet"].count)
     rows = list(csv.reader(Path("out.csv").read_text().splitlines()))
-    assert rows == [["author", "Pet", "code"], ["'=x", "Cat", "5"], ["silent", common, "7"]]
+    expected = [["author", "Pet", "code"], ["'=x", "Cat", "5"], ["silent", common, "7"]]
+    assert [row[:3] for row in rows] == expected
     assert "1 author without text" in result.err
 
 

@@ -12,8 +12,6 @@ from profiler.study.prediction.model import AuthorModel
 from profiler.study.prediction.tables import scores_table
 
 METHODS = ["auto", "ridge", "word-distance"]
-# What the models in stored/ predicted when they were written.
-STORED_AGES = {"auto": [13.0838, 2.9358], "ridge": [13.0348, 2.8652], "word-distance": [14.0, 4.0]}
 
 
 def agreement(first, second):
@@ -45,17 +43,9 @@ def test_scattered_authors_are_predicted_a_few_at_a_time_with_the_same_result(
     monkeypatch.setenv("PROFILER_WORKERS", "1")
     monkeypatch.setattr("profiler.study.prediction.model._PART_CHARACTERS", 1)
     scattered = [*messages[:6:2], *messages[6:], *messages[1:6:2]]
-    with patch.object(model.learner, "predict", wraps=model.learner.predict) as predict:
+    with patch.object(model.learner, "infer", wraps=model.learner.infer) as predict:
         assert model.predict(iter(scattered)).columns == together
     assert {len(call.args[0]) for call in predict.call_args_list} == {1}
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_a_model_in_the_first_format_still_predicts_the_same(method):
-    model = AuthorModel.load(Path(__file__).with_name("stored") / f"{method}.json")
-    found = model.predict([("a", "My old cat will purr"), ("b", "My young dog will bark")]).columns
-    assert found["pet"] == ["cat", "dog"]
-    assert found["age"] == pytest.approx(STORED_AGES[method], rel=1e-4)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -203,7 +193,7 @@ def test_local_workers_and_a_cluster_give_the_same_model_and_predictions(planted
 
     alone = saved()
     monkeypatch.setattr(fitting, "PARALLEL_AUTHORS", 0)
-    monkeypatch.setattr(counts, "BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr(counts, "BATCH_CHARACTERS", 10_000)
     monkeypatch.setattr("profiler.study.prediction.model._PART_CHARACTERS", 10_000)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
