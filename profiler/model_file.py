@@ -14,7 +14,7 @@ from profiler import __version__
 from profiler.render.output import write_text
 
 FORMAT = "adjectival-model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1_000_000_000
 
 #: Each kind of model, and the command that makes it.

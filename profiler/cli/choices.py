@@ -33,7 +33,12 @@ SubjectOption = Annotated[
 ]
 MethodOption = Annotated[
     str | None,
-    typer.Option("--method", metavar="M", help="full (the default), described or paper."),
+    typer.Option(
+        "--method",
+        metavar="M",
+        help="portrait, full, described or paper. "
+        "Scoring defaults to portrait, and learning to full.",
+    ),
 ]
 ModelOption = Annotated[
     Path | None, typer.Option("--model", metavar="FILE", help="A model from `profiler train`.")

@@ -44,7 +44,7 @@ def train(
 ) -> None:
     """Train a model on your own labels."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.models.methods import DEFAULT_METHOD
+    from profiler.models.methods import DEFAULT_LEARNER
     from profiler.profiles.wording import trust
     from profiler.training import train as training
 
@@ -53,7 +53,7 @@ def train(
         model = training.train(
             database,
             labels,
-            method or DEFAULT_METHOD,
+            method or DEFAULT_LEARNER,
             protect=protect,
             lexicon=read_lexicon(lexicon),
             selection=corpus.selection,
@@ -84,12 +84,12 @@ def evaluate(
 ) -> None:
     """Measure a method by cross-validation, or test a model, beside the baselines."""
     from profiler.analysis.lexicons import read_lexicon
-    from profiler.models.methods import DEFAULT_METHOD
+    from profiler.models.methods import DEFAULT_LEARNER
     from profiler.training import evaluate
     from profiler.training.tables import introduction, sections
 
     check_outputs([html], [labels, lexicon, model, revisions])
-    tested = choices.model_of(method, model) if model else method or DEFAULT_METHOD
+    tested = choices.model_of(method, model) if model else method or DEFAULT_LEARNER
     with corpus.opened() as database:
         found = evaluate.evaluate(
             database,

@@ -34,8 +34,8 @@ def print_profile(profile: Profile) -> None:
         print(f"No scores: {profile.reason}.")
     for trait, score in (profile.traits or {}).items():
         _print_trait(trait, score, list(profile.sources))
-    if profile.reading and profile.descriptions:
-        print("\nThe descriptions alone, as mean loadings with 95% intervals (no labels, no model)")
+    if profile.reading and profile.statements:
+        print("\nThe statements alone, from -1 to 1, with 95% intervals")
         for trait, mean in profile.reading.items():
             print(f"  {title(trait):<21}{mean:+.2f}")
     if any(profile.sources):
@@ -65,7 +65,9 @@ def _print_trait(trait: str, score: TraitScore, sources: list[str]) -> None:
     for one in both_ways(score.evidence, trait, _SENTENCES_A_TRAIT):
         place = ", ".join(filter(None, [str(sources.index(one.url) + 1), printable(one.locator)]))
         sign = "+" if one.pole == "high" else "−"
-        print_paragraph(_highlighted(one) + f" [{place}]" * bool(one.url), f"  {sign} ")
+        print_paragraph(
+            highlighted(one.sentence, one.markers) + f" [{place}]" * bool(one.url), f"  {sign} "
+        )
     towards = {
         high: [word for word, weight in score.words.items() if weight > 0],
         low: [word for word, weight in score.words.items() if weight < 0],

@@ -12,8 +12,8 @@ from profiler.analysis.corrections import corrections_of
 from profiler.analysis.pipeline import analyse
 from profiler.database import Database
 from profiler.models.model import Model
-from profiler.profiles.profile import profile_of
 from profiler.profiles.records import Profile
+from profiler.profiles.scoring import profile_of
 from profiler.selection import Names, Selection
 
 

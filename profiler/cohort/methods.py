@@ -10,7 +10,6 @@ from profiler.analysis.biography import MIN_WORDS, SIGNS
 from profiler.cohort.kappa import coder_agreement
 from profiler.cohort.study import Cohort
 from profiler.cohort.tables import sections
-from profiler.models.reading import PRIOR_DESCRIPTIONS
 from profiler.profiles.wording import trust
 from profiler.progress import counted
 from profiler.render.tables import Table
@@ -78,9 +77,7 @@ def _analysis(cohort: Cohort) -> str:
         f"Trait words were {markers} (fingerprint {cohort.lexicon.fingerprint}). Analyser "
         f"{MENTIONS_VERSION} decided whom each occurrence was about. Of {len(mentions):,} "
         f"mentions, {sum(one.about in SIGNS for one in mentions):,} described the person, and "
-        f"{sum(one.product_about is not None for one in mentions):,} carry our own coding. The "
-        "reading of each trait is the mean loading of a person's descriptions, reversed where one "
-        f"is denied, and shrunk by {PRIOR_DESCRIPTIONS} imagined descriptions with no loading."
+        f"{sum(one.product_about is not None for one in mentions):,} carry our own coding."
     )
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from lexicon.traits import TRAITS
 from profiler.models.features import Features
-from profiler.models.reading import shrunken_loadings
 from profiler.models.scorer import MarkerScorer, Needs, Parts, Targets
 from profiler.stats.intervals import Array
 
@@ -37,7 +36,7 @@ class DescribedScorer(MarkerScorer):
 
         columns = DictVectorizer()
         signs = columns.fit_transform(map(_marker_totals, texts))
-        means = _LOADING_SCALE * np.array([shrunken_loadings(one).sum(axis=0) for one in texts])
+        means = _LOADING_SCALE * np.array([one.loadings.sum(axis=0) for one in texts])
         fits = [
             fit_lasso(sparse.hstack([signs, means[:, [TRAITS.index(trait)]]], "csr"), high)
             for trait, high in zip(traits, targets.high.T, strict=True)
@@ -51,7 +50,7 @@ class DescribedScorer(MarkerScorer):
         )
 
     def parts(self, features: Features) -> Parts:
-        added = shrunken_loadings(features)[:, self.columns] * self.reading_weights
+        added = features.loadings[:, self.columns] * self.reading_weights
         for number, (marker, share) in enumerate(_marker_shares(features)):
             if marker in self.rows:
                 added[number] += share * self.weights[self.rows[marker]]

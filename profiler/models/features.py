@@ -1,7 +1,8 @@
-"""A biography as the models see it: words and descriptions, by sentence, and nobody's identity."""
+"""A biography as the models see it: words and statements, by sentence, and nobody's identity."""
 
 import re
 import zlib
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,8 @@ from lexicon.markers import Marker
 from lexicon.mentions import Mention
 from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, SIGNS, Biography, Sentence
+from profiler.analysis.remarks import Remark, remarks_of
+from profiler.models.balance import NOTHING_SAID, Balance
 from profiler.models.vocabulary import is_identity_word
 from profiler.stats.intervals import Array
 from profiler.stats.tfidf import count_terms
@@ -26,6 +29,8 @@ SALIENT = 0.2
 # No published loading is larger.
 _LARGEST = 0.7
 _FINGERPRINT_WORDS = 5
+# Everyone starts with this many imagined descriptions that load on nothing.
+_PRIOR_DESCRIPTIONS = 10
 
 
 class Description(NamedTuple):
@@ -49,6 +54,9 @@ class Features:
     descriptions: tuple[Description, ...]
     #: The paper's markers: the sentence and the marker.
     adjectives: tuple[tuple[int, str], ...]
+    #: The statements, and the sentence of each.
+    balance: Balance = NOTHING_SAID
+    remark_sentences: Array = field(default_factory=lambda: np.zeros(0, np.int32))
     _cuts: dict[int, "Features"] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -58,8 +66,9 @@ class Features:
 
     @cached_property
     def loadings(self) -> Array:
-        """A row for each description, and a column for each of the five traits."""
-        return np.array([one.loadings for one in self.descriptions]).reshape(-1, len(TRAITS))
+        """Each description's part in the mean loading on each trait, which is shrunk towards 0."""
+        rows: Array = np.array([one.loadings for one in self.descriptions]).reshape(-1, len(TRAITS))
+        return rows / (len(rows) + _PRIOR_DESCRIPTIONS)
 
     def of_sentences(self, chosen: Array) -> "Features":
         """The same text with only the sentences that are True in `chosen`."""
@@ -71,6 +80,7 @@ class Features:
             term_sentences=self.term_sentences[kept],
             descriptions=tuple(one for one in self.descriptions if chosen[one.sentence]),
             adjectives=tuple(one for one in self.adjectives if chosen[one[0]]),
+            balance=self.balance.among(chosen[self.remark_sentences]),
         )
 
     def cut(self, words: int) -> "Features":
@@ -98,6 +108,7 @@ def features_of(biography: Biography, vocabulary: Mapping[str, int]) -> Features
             if (sign := SIGNS.get(mention.about)) and not is_identity_word(mention.marker):
                 signed = tuple(sign * one for one in _salient(biography.lexicon[mention.marker]))
                 descriptions.append(Description(number, mention, sign, signed))
+    remarks = remarks_of(biography)
     return Features(
         lengths=np.array([len(one.text.split()) for one in biography.sentences], np.int32),
         paragraphs=np.array([one.paragraph for one in biography.sentences], np.int32),
@@ -106,6 +117,8 @@ def features_of(biography: Biography, vocabulary: Mapping[str, int]) -> Features
         term_sentences=np.repeat(np.arange(len(sizes), dtype=np.int32), sizes),
         descriptions=tuple(descriptions),
         adjectives=tuple(adjectives),
+        balance=Balance.of(remarks),
+        remark_sentences=_sentences_of(remarks, biography),
     )
 
 
@@ -118,6 +131,13 @@ def features_by_source(biography: Biography, features: Features) -> dict[str, Fe
     parts = {source: features.of_sentences(origins == source) for source in sources}
     parts = {source: part for source, part in parts.items() if part.lengths.sum() >= MIN_WORDS}
     return parts if len(parts) > 1 else {}
+
+
+def _sentences_of(remarks: list[Remark], biography: Biography) -> Array:
+    places = {id(page): place for place, page in enumerate(biography.pages)}
+    starts = [(places[id(one.page)], one.offset) for one in biography.sentences]
+    ends = [bisect_right(starts, (places[id(one.page)], one.statement.offset)) for one in remarks]
+    return np.array(ends, np.int32) - 1
 
 
 def _salient(marker: Marker) -> list[float]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from lexicon.traits import TRAITS
 from profiler.models.features import Features
-from profiler.models.reading import shrunken_loadings
 from profiler.models.scorer import Needs, Parts, Scorer, Targets, probability
 from profiler.models.vocabulary import vocabulary
 from profiler.stats.intervals import Array
@@ -25,8 +24,9 @@ _INNER_FOLDS = 5
 _FEWEST_TEXTS = 3
 # Calibration also sees each training text cut to these numbers of words.
 _CUTS = (100, 300, 1000)
-# Normal priors on the two slopes, the mean loading's weight and the intercept, for small samples.
-_PRIOR_WIDTHS = np.array([3.0, 3.0, 15.0, 2.0])
+# Normal priors, for small samples: on the two slopes, the weights of the mean loading and of the
+# statements, and the intercept.
+_PRIOR_WIDTHS = np.array([3.0, 3.0, 15.0, 1.0, 2.0])
 _LEAST_THRESHOLD = 0.7
 # A text with this many terms, about 1,000 words, is midway between short and long.
 _MIDWAY_TERMS = 300
@@ -34,14 +34,15 @@ _MIDWAY_TERMS = 300
 
 @dataclass(frozen=True, eq=False)
 class FullScorer(Scorer):
-    """Ridge on the words, then a logistic model of that score and the descriptions' loadings."""
+    """Ridge on the words, then a logistic model of that score and what is said of the person."""
 
     name = "full"
-    needs = Needs(mentions=True, topics=True)
+    needs = Needs(mentions=True, statements=True, topics=True)
     wording = (
-        "a calibrated linear model of the descriptions' loadings and of the tf-idf of the "
-        "other words, which leaves out names and words for gender, ethnicity, nationality, "
-        "religion and sexuality. It extends the technique of Poddar, Kattagoni and Singh (2015)"
+        "a calibrated linear model of the descriptions' loadings, the balance of the statements "
+        "and the tf-idf of the other words, which leaves out names and words for gender, "
+        "ethnicity, nationality, religion and sexuality. It extends the technique of Poddar, "
+        "Kattagoni and Singh (2015)"
     )
 
     #: Zero for the words that too few of the training texts had.
@@ -79,11 +80,12 @@ class FullScorer(Scorer):
         expected = probability(np.einsum("tpk,tk->pt", designs[:, 0], fits))
         return cls(
             traits=traits,
-            baseline=fits[:, 3],
+            baseline=fits[:, 4],
             threshold=_threshold(expected[~np.isnan(high)], accuracy),
             weights=weights.astype(np.float16),
             idf=idf,
             reading_weights=fits[:, 2],
+            statement_weights=fits[:, 3],
             slopes=fits[:, :2].T.copy(),
         )
 
@@ -91,7 +93,7 @@ class FullScorer(Scorer):
         terms, values = _tf_idf(features, self.idf)
         slope = _length_mix(features) @ self.slopes
         return Parts(
-            shrunken_loadings(features)[:, self.columns] * self.reading_weights,
+            features.loadings[:, self.columns] * self.reading_weights,
             terms,
             values[:, None] * self.weights[terms] * slope,
         )
@@ -133,11 +135,12 @@ def _word_weights(
 
 
 def _design(traits: Sequence[str], texts: Sequence[Features], topics: Array) -> Array:
-    """By trait and person: the topic score if short and if long, the mean loading, and 1."""
+    """By trait and person: topics if short and if long, the mean loading, the statements, and 1."""
     short, long = np.array([_length_mix(one) for one in texts]).T
-    loadings = np.array([shrunken_loadings(one).sum(axis=0) for one in texts]).T
-    own = loadings[[TRAITS.index(trait) for trait in traits]]
-    return np.stack([topics.T * short, topics.T * long, own, np.ones_like(own)], axis=-1)
+    columns = [TRAITS.index(trait) for trait in traits]
+    loadings = np.array([one.loadings.sum(axis=0) for one in texts]).T[columns]
+    said = np.array([one.balance.scores for one in texts]).T[columns]
+    return np.stack([topics.T * short, topics.T * long, loadings, said, np.ones_like(said)], -1)
 
 
 def _idf(X: Sequence[Features]) -> Array:

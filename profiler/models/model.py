@@ -12,6 +12,7 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
+from profiler.analysis.finders import READER, Finder
 from profiler.analysis.pipeline import Analyser
 from profiler.model_file import load_model, save_model
 from profiler.models.features import Features
@@ -35,7 +36,8 @@ class Model:
     words: list[str]
     #: Percentiles 0 to 100 of the training people's held-out log-odds, a column for each trait.
     reference: Array
-    roster: Roster
+    #: None for a method that learns from nobody.
+    roster: Roster | None
     scorer: Scorer
     #: The models of the cross-validation, for the people whom `scorer` has seen.
     folds: Sequence[Scorer]
@@ -54,27 +56,39 @@ class Model:
         weights = self.scorer.weights.tobytes() + self.scorer.baseline.tobytes()
         return hashlib.sha256(weights).hexdigest()[:16]
 
+    @property
+    def reference_set(self) -> str:
+        """Whom the percentiles are among."""
+        people = self.trained_on.get("described_as", f"people in {self.trained_on['labels']}")
+        return f"{self.trained_on['people']:,} {people}"
+
+    def fold_of(self, person: Person, text: Features) -> int | None:
+        """The fold that never saw a person whom the model was trained on."""
+        return self.roster.fold_of(person, text) if self.roster else None
+
     def scorer_for(self, person: Person, text: Features) -> Scorer:
         """A scorer that never saw this person."""
-        fold = self.roster.fold_of(person, text)
+        fold = self.fold_of(person, text)
         return self.scorer if fold is None else self.folds[fold]
 
     def percentiles(self, log_odds: Array) -> list[float]:
-        return [
-            float(np.interp(value, column, range(len(column))))
-            for value, column in zip(log_odds, self.reference.T, strict=True)
-        ]
+        """Someone who ties with others takes their middle rank."""
+        ranks, found = np.arange(len(self.reference)), []
+        for value, column in zip(log_odds, self.reference.T, strict=True):
+            below, above = np.interp(value, column, ranks), np.interp(-value, -column[::-1], ranks)
+            found.append(float(np.clip((below + 100 - above) / 2, 1, 99)))
+        return found
 
-    def analyser(self, lexicon: Lexicon | None = None) -> Analyser:
-        """What this model needs to have found in a text."""
+    def analyser(self, lexicon: Lexicon | None = None, reader: Finder = READER) -> Analyser:
+        """What a profile by this model needs to have found in a text."""
         lexicon = lexicon or default_lexicon()
         if self.lexicon not in (None, lexicon.fingerprint):
             raise UserError("This model learned from your own lexicon. Give it with --lexicon.")
-        return Analyser(lexicon, adjectives=self.scorer.needs.adjectives)
+        return Analyser(lexicon, adjectives=self.scorer.needs.adjectives, reader=reader)
 
     def save(self, path: str | Path) -> None:
         parts = {
-            "roster": _stored(self.roster),
+            "roster": self.roster and _stored(self.roster),
             "scorer": _stored(self.scorer),
             "folds": [_stored(fold) for fold in self.folds],
         }
@@ -93,10 +107,26 @@ class Model:
     def _from_stored(cls, content: dict[str, Any]) -> "Model":
         kind = METHODS[content["method"]]
         values = {field.name: content[field.name] for field in fields(cls)}
-        values["roster"] = Roster(**content["roster"])
+        values["roster"] = content["roster"] and Roster(**content["roster"])
         values["scorer"] = kind(**content["scorer"])
         values["folds"] = [kind(**fold) for fold in content["folds"]]
-        return cls(**values)
+        model = cls(**values)
+        model._check()
+        return model
+
+    def _check(self) -> None:
+        """Raise one of Python's own errors where the parts of a stored model do not fit."""
+        shape = (len(self.traits),)
+        for scorer in [self.scorer, *self.folds]:
+            scorer.check(shape, len(scorer.words(self.words)))
+        if self.reference.shape != (101, *shape) or not np.isfinite(self.reference).all():
+            raise ValueError("reference")
+        if self.roster:
+            self.roster.check(len(self.folds))
+        for measure in ("accuracy", "majority_baseline", "verdict_share", "verdict_accuracy"):
+            for trait in [*self.traits, "mean"]:
+                float(self.performance[measure][trait] or 0)
+        str(self.reference_set)
 
 
 def _stored(record: Any) -> dict[str, Any]:

@@ -49,6 +49,15 @@ class Roster:
         rows = self._by_text(text) or self._by_identity(person)
         return int(self.folds[rows[0]]) if rows else None
 
+    def check(self, folds: int) -> None:
+        """Raise an error where the parts of a stored roster do not fit."""
+        if not (
+            len(self.keys) == len(self.ids) == len(self.folds) > self.owners.max(initial=0)
+            and len(self.fingerprints) == len(self.owners)
+            and 0 <= self.folds.min() <= self.folds.max() < folds
+        ):
+            raise ValueError("roster")
+
     def _by_text(self, text: Features) -> list[int]:
         if not len(self.fingerprints):
             return []

@@ -6,7 +6,7 @@ fits. Every score is a sum on the log-odds scale, so its explanation is its comp
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -19,14 +19,18 @@ from profiler.stats.intervals import Array
 
 
 class Needs(NamedTuple):
-    """What a method reads in a text."""
+    """What a method needs to have read."""
 
     #: The paper's 435 adjectives, whomever they describe.
     adjectives: bool = False
     #: The lexicon's markers that describe the person.
     mentions: bool = False
+    #: The statements about the person's character.
+    statements: bool = False
     #: The other words. They mean something only in a biography, and may stand in for gender.
     topics: bool = False
+    #: Whether it has anything to learn from people with known traits.
+    labels: bool = True
 
 
 class Targets(NamedTuple):
@@ -39,7 +43,7 @@ class Targets(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """What each thing in a text adds to the log-odds, with a column for each trait."""
+    """What each word of a text adds to the log-odds, with a column for each trait."""
 
     #: A row for each description.
     descriptions: Array
@@ -64,6 +68,8 @@ class Scorer(ABC):
     threshold: float
     #: A row for each word, and a column for each trait.
     weights: Array
+    #: Of the balance of each trait's statements. Models of format 1 have none.
+    statement_weights: Array | float = field(default=0.0, kw_only=True)
 
     @classmethod
     @abstractmethod
@@ -75,6 +81,8 @@ class Scorer(ABC):
     def log_odds(self, features: Features) -> Array:
         parts = self.parts(features)
         total: Array = self.baseline + parts.descriptions.sum(axis=0) + parts.topics.sum(axis=0)
+        if np.any(self.statement_weights):
+            total += self.statement_weights * features.balance.scores[self.columns]
         return total
 
     def words(self, vocabulary: Sequence[str]) -> Sequence[str]:
@@ -84,6 +92,20 @@ class Scorer(ABC):
     def cites(self, mention: CitedMention, trait: str) -> bool:
         """Whether a description that bears on a trait is shown as evidence for it."""
         return True
+
+    def check(self, traits: tuple[int], words: int) -> None:
+        """Raise an error where an array has the wrong shape, or holds what is no number."""
+        arrays = [value for value in vars(self).values() if isinstance(value, np.ndarray)]
+        zero, last_word = np.zeros(1, np.int32), np.arange(words)[-1:]
+        last = Features(zero, zero, zero, last_word, zero, (), ())
+        if not (
+            self.weights.shape == (words, *traits)
+            and self.baseline.shape == self.log_odds(last).shape == traits
+            and len(self.columns) == traits[0]
+            and 0.5 <= self.threshold <= 1
+            and all(np.isfinite(array).all() for array in arrays)
+        ):
+            raise ValueError(self.name)
 
     @cached_property
     def columns(self) -> list[int]:
@@ -105,3 +127,7 @@ class MarkerScorer(Scorer):
 
 def probability(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def verdict(chance: float | Array, threshold: float) -> str:
+    return "high" if chance >= threshold else "low" if chance <= 1 - threshold else "unclear"

@@ -4,21 +4,31 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from crawler.errors import UserError
-from lexicon.traits import TRAITS
+from lexicon.traits import FACETS, TRAITS
 from profiler.profiles.records import Profile
 
 if TYPE_CHECKING:
     import pandas
 
-_PERSON = ("name", "id", "words", "described", "method", "held_out", "reason")
-_TRAIT = ("probability", "verdict", "score", "standard_error", "percentile")
+_PERSON = ("name", "id", "words", "described", "method", "held_out", "reason", "statements")
+_TRAIT = (
+    "probability",
+    "verdict",
+    "score",
+    "standard_error",
+    "percentile",
+    "support",
+    "statements",
+)
+_FACET = ("score", "standard_error", "verdict", "statements")
 _DIGITS = 6
 
 
 def profile_columns(traits: Sequence[str]) -> list[str]:
     scores = [f"{trait}_{field}" for trait in traits for field in _TRAIT]
     readings = [f"{trait}_reading{end}" for trait in TRAITS for end in ("", "_low", "_high")]
-    return [*_PERSON, *scores, *readings]
+    facets = [f"{facet}_{field}" for facet in FACETS for field in _FACET]
+    return [*_PERSON, *scores, *readings, *facets]
 
 
 def profile_row(profile: Profile) -> dict[str, Any]:
@@ -29,6 +39,8 @@ def profile_row(profile: Profile) -> dict[str, Any]:
     for trait, mean in (profile.reading or {}).items():
         ends = {"": mean.value, "_low": mean.low, "_high": mean.high}
         row |= {f"{trait}_reading{end}": value for end, value in ends.items()}
+    for facet, own in profile.facets.items() if profile.traits else ():
+        row |= {f"{facet}_{field}": getattr(own, field) for field in _FACET}
     return {
         key: round(cell, _DIGITS) if isinstance(cell, float) else cell for key, cell in row.items()
     }

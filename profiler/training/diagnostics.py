@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexicon.traits import TRAITS
 from profiler.models.folds import deal_folds
-from profiler.models.reading import shrunken_loadings
 from profiler.models.scorer import Scorer
 from profiler.stats.audit import Audit, audit_classes
 from profiler.stats.calibration import calibration
@@ -53,11 +51,6 @@ class Slice:
 
 def well_described(sample: Sample) -> Array:
     return np.array([len(one.descriptions) >= WELL_DESCRIBED for one in sample.features])
-
-
-def reading_scores(sample: Sample) -> Array:
-    readings = np.array([shrunken_loadings(one).sum(axis=0) for one in sample.features])
-    return readings[:, [TRAITS.index(trait) for trait in sample.traits]]
 
 
 def rivals(measures: Measures, scores: Mapping[str, Array], method: str) -> list[Rival]:

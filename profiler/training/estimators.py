@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from lexicon.traits import TRAITS
 from profiler.models import full
 from profiler.models.features import Features
-from profiler.models.methods import DEFAULT_METHOD, method_named
+from profiler.models.methods import DEFAULT_LEARNER, method_named
 from profiler.models.scorer import Scorer, Targets, probability
 from profiler.stats.intervals import Array
 
@@ -23,7 +23,7 @@ class TraitClassifier(ClassifierMixin, BaseEstimator):
     With one trait, `y` may be flat, and the estimator is an ordinary binary classifier.
     """
 
-    def __init__(self, traits: Sequence[str] = TRAITS, method: str = DEFAULT_METHOD) -> None:
+    def __init__(self, traits: Sequence[str] = TRAITS, method: str = DEFAULT_LEARNER) -> None:
         self.traits = traits
         self.method = method
 

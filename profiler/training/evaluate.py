@@ -17,10 +17,11 @@ from crawler.files.tables import read_table
 from crawler.people import name_key
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography
+from profiler.analysis.finders import READER, Finder
 from profiler.analysis.pipeline import Analyser, analyse_pages
 from profiler.database import Database
 from profiler.models.features import Features, features_by_source, features_of
-from profiler.models.methods import DEFAULT_METHOD, METHODS, method_named
+from profiler.models.methods import DEFAULT_LEARNER, METHODS, method_named
 from profiler.models.model import Model
 from profiler.models.scorer import Scorer
 from profiler.models.vocabulary import vocabulary
@@ -40,7 +41,7 @@ from profiler.training.protocols import (
     held_out_scorers,
     split_in_half,
 )
-from profiler.training.sample import Sample, read_sample
+from profiler.training.sample import Sample, analyser_for, read_sample
 
 
 @dataclass(frozen=True)
@@ -76,24 +77,25 @@ class _Extra(NamedTuple):
 def evaluate(
     db: Database,
     labels: TableSource,
-    method: str | Model = DEFAULT_METHOD,
+    method: str | Model = DEFAULT_LEARNER,
     *,
     repeats: int = REPEATS,
     protect: bool = True,
     revisions: str | Path | None = None,
     lexicon: Lexicon | None = None,
+    reader: Finder = READER,
     selection: Selection = EVERYTHING,
 ) -> Evaluation:
     """`revisions` is a table (name, text) of other versions of some of the people's texts."""
     revised = {} if revisions is None else _read_revisions(Path(revisions))
-    if isinstance(method, Model):
-        model, analyser, terms = method, method.analyser(lexicon), method.vocabulary
-        name = model.method
-    else:
-        model, name, terms = None, method_named(method).name, vocabulary().numbers
-        analyser = Analyser(lexicon or default_lexicon())
+    model = method if isinstance(method, Model) else None
+    name = method.method if isinstance(method, Model) else method_named(method).name
+    learns, rivals = METHODS[name].needs.labels, [] if model else _rivals(name)
+    terms = model.vocabulary if model else vocabulary().numbers
+    lexicon = model.analyser(lexicon).lexicon if model else lexicon or default_lexicon()
+    analyser = analyser_for([METHODS[one].needs for one in [name, *rivals]], lexicon, reader)
     # The ratio of markers to words is the paper's, whatever the method.
-    analyser = replace(analyser, mentions=METHODS[name].needs.mentions, adjectives=True)
+    analyser = replace(analyser, adjectives=True)
     sample = read_sample(db, labels, analyser, selection, terms, _extra)
     if model:
         sample = _unseen(sample, model, table_name(labels))
@@ -104,6 +106,8 @@ def evaluate(
         scorers = held_out_scorers(name, sample, repeats)
         times = f"repeated {repeats} times" if repeats > 1 else "run once"
         protocol = f"{min(FOLDS, len(sample.examples))}-fold cross-validation, {times}"
+    if not learns:
+        protocol = "a test on everyone, since it learns from no labels"
     runs = [TraitPredictions.of(own, sample.features) for own in scorers]
     predictions, measures = TraitPredictions.joined(runs), Measures(sample)
     others = _revised_features(sample, revised, analyser, terms)
@@ -125,12 +129,13 @@ def evaluate(
     )
     if model:
         return evaluation
+    compared = _rival_scores(measures, rivals) | {name: runs[0].log_odds[0]}
     return replace(
         evaluation,
-        split=measures.summary(*split_in_half(name, sample)),
-        comparison=diagnostics.rivals(measures, _rival_scores(measures, name, runs[0]), name),
+        split=measures.summary(*split_in_half(name, sample)) if learns else None,
+        comparison=diagnostics.rivals(measures, compared, name),
         well_described=int(diagnostics.well_described(sample).sum()),
-        learning_curve=diagnostics.learning_curve(measures, name, runs[0]),
+        learning_curve=diagnostics.learning_curve(measures, name, runs[0]) if learns else [],
     )
 
 
@@ -140,7 +145,7 @@ def _extra(biography: Biography, features: Features) -> _Extra:
 
 def _unseen(sample: Sample, model: Model, labels: Path) -> Sample:
     unseen = sample.without(
-        lambda one: model.roster.fold_of(one.person, one.features) is not None,
+        lambda one: model.fold_of(one.person, one.features) is not None,
         "whom the model was trained on",
     )
     # A test needs no second class, only labels, and the model's traits fix the columns.
@@ -150,18 +155,22 @@ def _unseen(sample: Sample, model: Model, labels: Path) -> Sample:
     return tested
 
 
-def _rival_scores(measures: Measures, method: str, own: TraitPredictions) -> dict[str, Array]:
-    """The baselines, then the methods that are simpler than this one, then this one."""
+def _rivals(method: str) -> list[str]:
+    """The simpler methods. One that learns nothing also stands beside the best that learn."""
+    simpler = list(METHODS)[: list(METHODS).index(method)]
+    return simpler if METHODS[method].needs.labels else [*simpler, DEFAULT_LEARNER]
+
+
+def _rival_scores(measures: Measures, methods: Sequence[str]) -> dict[str, Array]:
+    """The baselines, and then these methods."""
     sample = measures.sample
     counts = [example.extra.counts for example in sample.examples]
     scores = {"majority": np.broadcast_to(np.nanmean(sample.high, axis=0) - 0.5, sample.high.shape)}
     scores |= baseline_scores(sample, counts, measures.occupations)
-    if METHODS[method].needs.mentions:
-        scores["reading"] = diagnostics.reading_scores(sample)
-    for simpler in list(METHODS)[: list(METHODS).index(method)]:
-        [scorers] = held_out_scorers(simpler, sample)
-        scores[simpler] = TraitPredictions.of(scorers, sample.features).log_odds[0]
-    return scores | {method: own.log_odds[0]}
+    for method in methods:
+        [scorers] = held_out_scorers(method, sample)
+        scores[method] = TraitPredictions.of(scorers, sample.features).log_odds[0]
+    return scores
 
 
 def _read_revisions(path: Path) -> dict[str, str]:

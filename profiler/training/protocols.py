@@ -9,6 +9,7 @@ import numpy as np
 
 from profiler.models.features import Features
 from profiler.models.folds import deal_folds
+from profiler.models.methods import method_named
 from profiler.models.scorer import Scorer, Targets, probability
 from profiler.parallel import parallel_map
 from profiler.progress import track
@@ -51,6 +52,8 @@ def held_out_scorers(
 
     Every method gets the same folds. With `among`, only those people are trained on.
     """
+    if not method_named(method).needs.labels:
+        return [[*fit_each(method, sample, [np.ones(len(sample.high), bool)])] * len(sample.high)]
     deals = [deal_folds(sample.high, FOLDS, seed) for seed in range(repeats)]
     count = deals[0].max() + 1
     allowed = True if among is None else among

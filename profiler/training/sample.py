@@ -12,13 +12,16 @@ from crawler.corpus.people import AmbiguousNameError, find_person, near_names
 from crawler.errors import UserError
 from crawler.files.frames import TableSource
 from crawler.people import Person
+from lexicon.markers import Lexicon
 from lexicon.names import infer_gender
 from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, Biography
+from profiler.analysis.finders import READER, Finder
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.database import Database
 from profiler.models.features import Features, features_of
 from profiler.models.roster import repeated_texts
+from profiler.models.scorer import Needs
 from profiler.models.vocabulary import vocabulary
 from profiler.progress import counted, say
 from profiler.selection import EVERYTHING, Selection
@@ -72,8 +75,8 @@ class Sample:
     def in_mean(self) -> Array:
         """The traits that a mean is over: those of the MBTI, so that means stay comparable."""
         labelled = np.sum(~np.isnan(self.high), axis=0) > 0
-        usual: Array = labelled & (np.array(self.traits) != "emotional_stability")
-        return usual if usual.any() else labelled
+        of_mbti: Array = labelled & (np.array(self.traits) != "emotional_stability")
+        return of_mbti if of_mbti.any() else labelled
 
     def _table(self, values: Callable[[Label], Mapping[str, float]]) -> Array:
         rows = (values(example.label) for example in self.examples)
@@ -116,6 +119,16 @@ class Sample:
         return replace(self, traits=traits)
 
 
+def analyser_for(methods: Sequence[Needs], lexicon: Lexicon, reader: Finder) -> Analyser:
+    """What any of these methods needs. Statements need the mentions that users have coded."""
+    return Analyser(
+        lexicon,
+        mentions=any(one.mentions or one.statements for one in methods),
+        adjectives=any(one.adjectives for one in methods),
+        reader=reader if any(one.statements for one in methods) else None,
+    )
+
+
 def read_sample(
     db: Database,
     labels: TableSource,
@@ -132,7 +145,9 @@ def read_sample(
     chosen = set(selection.people(db)) if selection.where else matched.keys()
     people = sorted(matched.keys() & chosen, key=lambda one: (one.name, one.wikidata_id or ""))
     measure = partial(_measure, vocabulary().numbers if terms is None else terms, extra)
-    measured = analyse(db, people, measure, analyser or Analyser(adjectives=True), selection)
+    measured = analyse(
+        db, people, measure, analyser or Analyser(adjectives=True, reader=READER), selection
+    )
     examples = []
     for person, (count, features, gender, more) in zip(people, measured, strict=True):
         label = matched[person]

@@ -63,7 +63,8 @@ def sections(found: Evaluation) -> list[Section]:
             Section(
                 "Beside the baselines",
                 'All rows share one repeat\'s folds. "Behind by" is paired, person for person. '
-                '"reading" uses no labels, and "tf-idf" sees names and pronouns.',
+                '"portrait" uses the statements alone and no labels, so the labels test it as an '
+                'outside opinion would. "tf-idf" sees names and pronouns.',
                 _comparison(found),
             ),
             Section(

@@ -7,38 +7,42 @@ import numpy as np
 
 from crawler.files.frames import TableSource, table_name
 from lexicon.markers import Lexicon, default_lexicon
-from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION
-from profiler.analysis.pipeline import Analyser
+from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION, STATEMENTS_VERSION
+from profiler.analysis.finders import READER, Finder
 from profiler.database import Database
 from profiler.models.folds import deal_folds
-from profiler.models.methods import DEFAULT_METHOD, method_named
+from profiler.models.methods import DEFAULT_LEARNER, method_named
 from profiler.models.model import Model
 from profiler.models.roster import Roster
 from profiler.models.vocabulary import vocabulary
 from profiler.selection import EVERYTHING, Selection
 from profiler.training.measures import Measures
 from profiler.training.protocols import FOLDS, TraitPredictions, fit_each
-from profiler.training.sample import read_sample
+from profiler.training.sample import analyser_for, read_sample
 
 
 def train(
     db: Database,
     labels: TableSource,
-    method: str = DEFAULT_METHOD,
+    method: str = DEFAULT_LEARNER,
     *,
     protect: bool = True,
     lexicon: Lexicon | None = None,
+    reader: Finder = READER,
     selection: Selection = EVERYTHING,
 ) -> Model:
-    """Fit a method on everyone, and once more for each fold, to say how well it does."""
+    """Fit a method on everyone, and once more for each fold, to say how well it does.
+
+    The portrait learns nothing from labels. It takes these people as its percentiles' reference.
+    """
     needs, lexicon = method_named(method).needs, lexicon or default_lexicon()
-    analyser = Analyser(lexicon, mentions=needs.mentions, adjectives=needs.adjectives)
-    sample = read_sample(db, labels, analyser, selection).usable(table_name(labels))
-    sample = replace(sample, protect=protect)
+    sample = read_sample(db, labels, analyser_for([needs], lexicon, reader), selection)
+    sample = replace(sample.usable(table_name(labels)), protect=protect)
     folds = deal_folds(sample.high, FOLDS, seed=0)
-    trainings = [folds >= 0, *(folds != fold for fold in np.unique(folds))]
-    scorer, *fold_scorers = fit_each(method, sample, trainings)
-    held_out = TraitPredictions.of([fold_scorers[fold] for fold in folds], sample.features)
+    trainings = [folds != fold for fold in np.unique(folds)] if needs.labels else []
+    scorer, *fold_scorers = fit_each(method, sample, [folds >= 0, *trainings])
+    scorers = [fold_scorers[fold] if fold_scorers else scorer for fold in folds]
+    held_out = TraitPredictions.of(scorers, sample.features)
     people = [example.person for example in sample.examples]
     return Model(
         method=scorer.name,
@@ -48,7 +52,8 @@ def train(
             "left_out": {reason: count for reason, count in sample.left_out.items() if count},
             "gender_protected": protect and needs.topics,
             "text": selection.describe() or "all kept pages",
-            "analyser": MENTIONS_VERSION if needs.mentions else ADJECTIVES_VERSION,
+            "analyser": ADJECTIVES_VERSION if needs.adjectives else MENTIONS_VERSION,
+            "reader": f"{reader.name} {STATEMENTS_VERSION}" if needs.statements else None,
         },
         performance={
             measure: {
@@ -60,7 +65,7 @@ def train(
         lexicon=lexicon.fingerprint if needs.mentions and lexicon != default_lexicon() else None,
         words=vocabulary().words if needs.topics else [],
         reference=np.percentile(held_out.log_odds[0], range(101), axis=0),
-        roster=Roster.of(people, sample.features, folds),
+        roster=Roster.of(people, sample.features, folds) if needs.labels else None,
         scorer=scorer,
         folds=fold_scorers,
     )

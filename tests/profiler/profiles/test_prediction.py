@@ -1,7 +1,7 @@
 import numpy as np
 
 from profiler.models.features import Features
-from profiler.profiles.precision import half_scores, split_halves, standard_errors
+from profiler.profiles.prediction import half_scores, split_halves, standard_errors
 
 PARAGRAPHS, TERMS = 60, 30
 
