@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexicon.statements import Statement
-
 from lexicon.mentions import Mention
+from lexicon.statements import Statement
 from lexicon.traits import TRAITS
 from profiler.analysis.biography import SIGNS, AnalysedPage, Biography
 

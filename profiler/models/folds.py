@@ -5,6 +5,9 @@ from scipy.optimize import linear_sum_assignment
 
 from profiler.stats.intervals import Array
 
+_INNER_FOLDS = 5
+_ENOUGH_HELD_OUT = 2_500
+
 
 def deal_folds(high: Array, folds: int, seed: int) -> Array:
     """A fold for each person, with every trait's poles spread evenly, so all can share the folds.
@@ -22,3 +25,13 @@ def deal_folds(high: Array, folds: int, seed: int) -> Array:
         dealt[people] = places
         held[places] += poles[people]
     return dealt
+
+
+def inner_folds(high: Array) -> tuple[Array, range]:
+    """Folds for tuning inside a training set, and those that are worth holding out in turn.
+
+    A few constants are settled by a couple of thousand people, so a large sample needs fewer.
+    """
+    folds = deal_folds(high, _INNER_FOLDS, seed=0)
+    enough = np.searchsorted(np.bincount(folds).cumsum(), _ENOUGH_HELD_OUT) + 1
+    return folds, range(min(enough, folds.max() + 1))

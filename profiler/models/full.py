@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -20,7 +21,6 @@ PENALTY = 2.0
 #: Verdicts begin where they are expected to be right this often.
 ACCURACY = 0.82
 
-_INNER_FOLDS = 5
 _FEWEST_TEXTS = 3
 # Calibration also sees each training text cut to these numbers of words.
 _CUTS = (100, 300, 1000)
@@ -62,16 +62,21 @@ class FullScorer(Scorer):
         accuracy: float = ACCURACY,
     ) -> Self:
         """The logistic step sees only inner folds' held-out scores, so it calibrates them too."""
-        from profiler.models.folds import deal_folds
+        from profiler.models.folds import inner_folds
 
-        high, idf = targets.high, _idf(texts)
-        versions = [texts, *([one.cut(words) for one in texts] for words in _CUTS)]
-        matrices = [_rows(version, idf) for version in versions]
-        folds = deal_folds(high, _INNER_FOLDS, seed=0)
-        weights, *inner = _word_weights(matrices, targets, folds, penalty) * (idf > 0)[:, None]
+        idf, (folds, held_out) = _idf(texts), inner_folds(targets.high)
+        checked = np.isin(folds, held_out)
+        whole, high = list(compress(texts, checked)), targets.high[checked]
+        versions = [whole, *([one.cut(words) for one in whole] for words in _CUTS)]
+        rows = _rows(texts, idf)
+        matrices = [rows[checked], *(_rows(version, idf) for version in versions[1:])]
+        # The average text of every length scores 0, or short sources would all lean one way.
+        averages = np.array([matrix.mean(axis=0) for matrix in [rows, *matrices[1:]]])
+        fitted = _word_weights(rows, averages, targets, folds, held_out, penalty)
+        weights, *inner = fitted * (idf > 0)[:, None]
         designs = np.stack(
             [
-                _design(traits, version, _held_out(matrix, inner, folds))
+                _design(traits, version, _held_out(matrix, inner, folds[checked]))
                 for version, matrix in zip(versions, matrices, strict=True)
             ],
             axis=1,
@@ -95,13 +100,13 @@ class FullScorer(Scorer):
         return Parts(
             features.loadings[:, self.columns] * self.reading_weights,
             terms,
-            values[:, None] * self.weights[terms] * slope,
+            np.outer(values, slope) * self.weights.take(terms, axis=0),
         )
 
 
 def _tf_idf(features: Features, idf: Array) -> tuple[Array, Array]:
     terms, counts = features.counts
-    return terms, unit_length(tf_idf(counts, idf[terms]))
+    return terms, unit_length(tf_idf(counts, idf.take(terms)))
 
 
 def _length_mix(features: Features) -> Array:
@@ -111,7 +116,12 @@ def _length_mix(features: Features) -> Array:
 
 
 def _word_weights(
-    matrices: "list[sparse.csr_array]", targets: Targets, folds: Array, penalty: float
+    rows: "sparse.csr_array",
+    averages: Array,
+    targets: Targets,
+    folds: Array,
+    held_out: range,
+    penalty: float,
 ) -> Array:
     """By fit, word and trait: the fit to everyone, and then one without each inner fold.
 
@@ -119,17 +129,19 @@ def _word_weights(
     """
     from profiler.models.ridge import fit_word_weights
 
-    # The average text of every length scores 0, or short sources would all lean one way.
-    rows, averages = matrices[0], np.array([matrix.mean(axis=0) for matrix in matrices])
     signed = (2 * targets.high - 1) * targets.strength
-    hidden = [np.where(folds[:, None] == fold, np.nan, signed) for fold in np.unique(folds)]
+    hidden = [np.where(folds[:, None] == fold, np.nan, signed) for fold in held_out]
     groups = targets.protected[:, None] == np.unique(targets.protected)
     corrections = [False, True] if groups.shape[1] > 1 else [False]
     columns = np.hstack([signed, *hidden] * len(corrections))
     corrected = np.repeat(corrections, columns.shape[1] // len(corrections))
     fitted = fit_word_weights(rows, averages, columns, vocabulary(), penalty, groups, corrected)
     each = fitted.reshape(len(fitted), len(corrections), -1, signed.shape[1]).transpose(1, 2, 0, 3)
-    gaps = [_group_gaps(_held_out(rows, own[1:], folds), targets.high, groups) for own in each]
+    checked = np.isin(folds, held_out)
+    gaps = [
+        _group_gaps(_held_out(rows, own[1:], folds), targets.high[checked], groups[checked])
+        for own in each
+    ]
     chosen: Array = np.where(gaps[-1] < gaps[0], each[-1], each[0])
     return chosen
 
@@ -157,8 +169,10 @@ def _rows(X: Sequence[Features], idf: Array) -> "sparse.csr_array":
 
 
 def _held_out(rows: "sparse.csr_array", weights: Iterable[Array], folds: Array) -> Array:
+    """The scores of the rows whose folds have weights, in the order of the rows."""
     scores = [rows[folds == fold] @ unseen for fold, unseen in enumerate(weights)]
-    return np.vstack(scores).take(np.argsort(np.argsort(folds, kind="stable")), axis=0)
+    order = np.argsort(folds[folds < len(scores)], kind="stable")
+    return np.vstack(scores).take(np.argsort(order), axis=0)
 
 
 def _group_gaps(scores: Array, high: Array, groups: Array) -> Array:

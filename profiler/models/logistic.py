@@ -5,13 +5,12 @@ import sklearn
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from profiler.models.folds import deal_folds
+from profiler.models.folds import inner_folds
 from profiler.stats.intervals import Array
 
 #: The lasso is not calibrated, so the probability from which it gives a verdict is a convention.
 LASSO_THRESHOLD = 0.75
 
-_INNER_FOLDS = 5
 # Values of C, from the strongest penalty to the weakest.
 _PENALTIES = (0.05, 0.1, 0.2, 0.5, 1.5, 5.0)
 
@@ -23,10 +22,10 @@ def fit_lasso(X: sparse.csr_array, high: Array) -> tuple[Array, float]:
     if min(ones, zeros) < 2:
         return np.zeros(X.shape[1]), float(np.log((ones + 0.5) / (zeros + 0.5)))
     X = sparse.csr_array((X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), X.shape)
-    folds = deal_folds(high, _INNER_FOLDS, seed=0)
+    folds, held_out = inner_folds(high)
     splits = [
         (X[folds != fold], high[folds != fold], X[folds == fold], 2 * high[folds == fold] - 1)
-        for fold in np.unique(folds)
+        for fold in held_out
     ]
     least, best = np.inf, _PENALTIES[0]
     for penalty in _PENALTIES:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
@@ -29,6 +28,7 @@ from profiler.selection import EVERYTHING, Selection
 from profiler.stats.audit import Audit
 from profiler.stats.calibration import Calibration, calibration
 from profiler.stats.intervals import Array
+from profiler.stats.tfidf import SparseRow
 from profiler.training import diagnostics
 from profiler.training.agreement import Agreement, agreements
 from profiler.training.baselines import all_words, baseline_scores
@@ -70,7 +70,7 @@ class Evaluation:
 
 
 class _Extra(NamedTuple):
-    counts: sparse.csr_matrix
+    counts: SparseRow
     sources: dict[str, Features]
 
 
