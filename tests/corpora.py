@@ -30,6 +30,11 @@ _MALE = {"He": "He", "he": "he", "His": "His", "his": "his", "him": "him", "man"
 _FEMALE = {"He": "She", "he": "she", "His": "Her", "his": "her", "him": "her", "man": "woman"}
 
 
+def told_of(name, text, female=False):
+    words = _FEMALE | {"himself": "herself"} if female else _MALE | {"himself": "himself"}
+    return text.format(**words, Name=name)
+
+
 def life(name, *extra, seed=0, female=False):
     """A bland biography of about 170 words, with any extra sentences at its end."""
     draw = random.Random(seed)

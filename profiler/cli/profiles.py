@@ -1,6 +1,7 @@
 """The `score` command, and the forms in which it shows profiles."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -56,14 +57,30 @@ def score(
             choices.piped_text(corpus), name, model=chosen, lexicon=markers
         )
         _show_profiles([profile], chosen, form, html, single=True)
+        # A short text has no verdicts, but it has its reading.
+        if not profile.reading:
+            raise UserError(f"The text was not scored: {profile.reason}.")
         return
     found, complete = gathered(corpus.db, asked, offline=offline)
     with corpus.opened() as database:
         profiles = scoring.score(
             database, found, model=chosen, lexicon=markers, selection=corpus.selection
         )
-        _show_profiles(profiles, chosen, form, html, single=len(asked or []) == 1)
+        reasons: Counter[str | None] = Counter()
+        _show_profiles(_noting(profiles, reasons), chosen, form, html, single=len(asked or []) == 1)
+    if None not in reasons:
+        commonest = "".join(f": {reason}" for reason, _ in reasons.most_common(1))
+        raise UserError(f"Nobody was scored{commonest}.")
+    if unscored := reasons.total() - reasons[None]:
+        commonest = max(filter(None, reasons), key=reasons.__getitem__)
+        say(f"{unscored:,} of {reasons.total():,} got no scores. For example: {commonest}.")
     raise typer.Exit(0 if complete else 1)
+
+
+def _noting(profiles: "Iterable[Profile]", reasons: Counter[str | None]) -> "Iterator[Profile]":
+    for profile in profiles:
+        reasons[profile.reason] += 1
+        yield profile
 
 
 def _show_profiles(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,7 +20,11 @@ from profiler.models.methods import DEFAULT_METHOD, METHODS, method_named
 from profiler.models.roster import Roster
 from profiler.models.scorer import Scorer
 from profiler.models.vocabulary import DATA, numbered
+from profiler.render.frames import data_frame
 from profiler.stats.intervals import Array
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,13 @@ class Model:
     scorer: Scorer
     #: The models of the cross-validation, for the people whom `scorer` has seen.
     folds: Sequence[Scorer]
+
+    def __repr__(self) -> str:
+        return f"<Model {self.method}: {self.reference_set}>"
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """How well it did, with a row for each trait and a column for each measure."""
+        return data_frame(self.performance).rename_axis("trait").reset_index()
 
     @property
     def traits(self) -> Sequence[str]:

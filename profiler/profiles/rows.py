@@ -1,11 +1,13 @@
 """Profiles and other records as the flat rows of a spreadsheet or a data frame."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
-from crawler.errors import UserError
 from lexicon.traits import FACETS, TRAITS
-from profiler.profiles.records import Profile
+from profiler.analysis.biography import CitedStatement
+from profiler.profiles.records import Portion, Profile
+from profiler.render.frames import data_frame
 
 if TYPE_CHECKING:
     import pandas
@@ -46,16 +48,29 @@ def profile_row(profile: Profile) -> dict[str, Any]:
     }
 
 
-def to_frame(records: Iterable[Any]) -> "pandas.DataFrame":
-    """Profiles, mentions or the rows of a matrix as a data frame. It needs pandas."""
-    try:
-        import pandas
-    except ImportError:
-        raise UserError("Data frames need pandas. Install it with `pip install pandas`.") from None
-    return pandas.DataFrame([_flat(record) for record in records])
+def to_frame(result: Any) -> "pandas.DataFrame":
+    """Any result as a data frame, with a row for each profile, statement or other record."""
+    if hasattr(result, "to_frame"):
+        return result.to_frame()
+    if isinstance(result, Mapping):
+        return data_frame([{"name": name, **_flat(record)} for name, record in result.items()])
+    return data_frame(list(map(_flat, result if isinstance(result, Iterable) else [result])))
 
 
 def _flat(record: Any) -> Mapping[str, Any]:
     if isinstance(record, Profile):
         return profile_row(record)
-    return record if isinstance(record, Mapping) else vars(record)
+    if not is_dataclass(record):
+        return record if isinstance(record, Mapping) else {"value": record}
+    cells = {field.name: getattr(record, field.name) for field in fields(record)}
+    if isinstance(record, CitedStatement):
+        cells["facets"] = ", ".join(f"{one.facet} {one.pole}" for one in record.facets)
+        cells["markers"] = ", ".join(one.marker for one in record.markers)
+    cells.pop("evidence", None)
+    if isinstance(record, Portion):
+        cells |= cells.pop("traits")
+    row: dict[str, Any] = {}
+    for name, cell in cells.items():
+        inner = _flat(cell).items() if is_dataclass(cell) else None
+        row |= {f"{name}_{key}": value for key, value in inner} if inner else {name: cell}
+    return row

@@ -1,11 +1,11 @@
 """Evaluate a method by the paper's protocols, or test a model on people whom it never saw."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from profiler.models.methods import DEFAULT_LEARNER, METHODS, method_named
 from profiler.models.model import Model
 from profiler.models.scorer import Scorer
 from profiler.models.vocabulary import vocabulary
+from profiler.render.frames import data_frame
 from profiler.selection import EVERYTHING, Selection
 from profiler.stats.audit import Audit
 from profiler.stats.calibration import Calibration, calibration
@@ -42,6 +43,9 @@ from profiler.training.protocols import (
     split_in_half,
 )
 from profiler.training.sample import Sample, analyser_for, read_sample
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,26 @@ class Evaluation:
     comparison: list[diagnostics.Rival] = field(default_factory=list)
     well_described: int = 0
     learning_curve: list[diagnostics.Slice] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        auc = self.figures["auc"]["mean"]
+        return f"<Evaluation of {self.method}: {self.people:,} people, mean AUC {auc}>"
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each measure and trait: the method's own, and then its rivals'."""
+        figures = {self.method: self.figures} | {
+            rival.name: {"accuracy": rival.accuracy, "auc": rival.auc}
+            for rival in self.comparison
+            if rival.name != self.method
+        }
+        return data_frame(
+            [
+                {"method": method, "measure": measure, "trait": trait, **asdict(estimate)}
+                for method, measures in figures.items()
+                for measure, by_trait in measures.items()
+                for trait, estimate in by_trait.items()
+            ]
+        )
 
 
 class _Extra(NamedTuple):
