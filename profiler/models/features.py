@@ -5,8 +5,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from itertools import chain, repeat
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +29,6 @@ SALIENT = 0.2
 # No published loading is larger.
 _LARGEST = 0.7
 _FINGERPRINT_WORDS = 5
-_REMEMBERED_TOKENS = 1 << 16
 # Everyone starts with this many imagined descriptions that load on nothing.
 _PRIOR_DESCRIPTIONS = 10
 
@@ -93,33 +91,30 @@ class Features:
 
 
 def features_of(biography: Biography, vocabulary: Mapping[str, int]) -> Features:
-    words: list[str] = []
-    lengths, sizes, fingerprints, descriptions, adjectives = [], [], [], [], []
+    terms: list[int] = []
+    sizes, fingerprints, descriptions, adjectives = [], [], [], []
     for number, sentence in enumerate(biography.sentences):
-        tokens = sentence.text.split()
-        lengths.append(len(tokens))
-        long = list(chain.from_iterable(map(_long_words, tokens)))
+        words = _TERM.findall(sentence.text)
+        long = [word for word in words if len(word) > 4 and not word.endswith("self")]
         enough = len(long) >= _FINGERPRINT_WORDS
         fingerprints.append(zlib.crc32(" ".join(long).encode()) if enough else 0)
         if sentence.mentions:
-            tokens = _without_descriptions(sentence).split()
-        before = len(words)
-        words += chain.from_iterable(map(_words, tokens))
-        sizes.append(len(words) - before)
+            words = _TERM.findall(_without_descriptions(sentence))
+        known = [vocabulary[word] for word in words if word in vocabulary]
+        terms += known
+        sizes.append(len(known))
         adjectives += [(number, mention.marker) for mention in sentence.adjectives]
         for mention in sentence.mentions:
             if (sign := SIGNS.get(mention.about)) and not is_identity_word(mention.marker):
                 signed = tuple(sign * one for one in _salient(biography.lexicon[mention.marker]))
                 descriptions.append(Description(number, mention, sign, signed))
-    terms = np.fromiter(map(vocabulary.get, words, repeat(-1)), int, len(words))
-    numbers = np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes)))
     remarks = remarks_of(biography)
     return Features(
-        lengths=np.array(lengths, np.int32),
+        lengths=np.array([len(one.text.split()) for one in biography.sentences], np.int32),
         paragraphs=np.array([one.paragraph for one in biography.sentences], np.int32),
         fingerprints=np.array(fingerprints, np.uint32),
-        terms=terms[terms >= 0].astype(np.min_scalar_type(len(vocabulary))),
-        term_sentences=np.repeat(numbers, sizes)[terms >= 0],
+        terms=np.array(terms, np.min_scalar_type(len(vocabulary))),
+        term_sentences=np.repeat(range(len(sizes)), sizes).astype(np.min_scalar_type(len(sizes))),
         descriptions=tuple(descriptions),
         adjectives=tuple(adjectives),
         balance=Balance.of(remarks),
@@ -136,17 +131,6 @@ def features_by_source(biography: Biography, features: Features) -> dict[str, Fe
     parts = {source: features.of_sentences(origins == source) for source in sources}
     parts = {source: part for source, part in parts.items() if part.lengths.sum() >= MIN_WORDS}
     return parts if len(parts) > 1 else {}
-
-
-@lru_cache(_REMEMBERED_TOKENS)
-def _words(token: str) -> tuple[str, ...]:
-    """Looking a token up is several times as fast as matching it again."""
-    return tuple(filter(None, _TERM.findall(token)))
-
-
-@lru_cache(_REMEMBERED_TOKENS)
-def _long_words(token: str) -> tuple[str, ...]:
-    return tuple(word for word in _words(token) if len(word) > 4 and not word.endswith("self"))
 
 
 def _sentences_of(remarks: list[Remark], biography: Biography) -> Array:

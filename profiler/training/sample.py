@@ -151,7 +151,7 @@ def read_sample(
     examples = []
     for person, (count, features, gender, more) in zip(people, measured, strict=True):
         label = matched[person]
-        gender = label.cells.get("gender") or person.gender or gender or "unknown"
+        gender = label.cells.get("gender") or gender or "unknown"
         examples.append(LabelledPerson(person, label, count, features, gender.casefold(), more))
     sample = Sample(examples, TRAITS, left_out)
     sample = sample.without(lambda one: one.words < MIN_WORDS, f"with under {MIN_WORDS} words")
@@ -199,6 +199,7 @@ def _measure(
     extra: Callable[[Biography, Features], Any] | None,
     biography: Biography,
 ) -> tuple[int, Features, str | None, Any]:
-    gender = infer_gender(" ".join(page.page.text for page in biography.pages))
+    text = " ".join(page.page.text for page in biography.pages)
+    gender = biography.person.gender or infer_gender(text)
     features = features_of(biography, terms)
     return biography.words, features, gender, extra and extra(biography, features)

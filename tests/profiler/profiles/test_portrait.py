@@ -37,7 +37,7 @@ class TagReader:
 
     def _read(self, text):
         for start, end in sentence_spans(text):
-            if tags := re.findall(r"\[(\w+) (high|low)\]", text[start:end]):
+            if tags := re.findall(r"\[(\w+?) ?(high|low)\]", text[start:end]):
                 codings = tuple(Coding(*tag) for tag in tags)
                 yield Statement(text[start:end], start, "habit", codings, self.confidence)
 
@@ -63,8 +63,8 @@ def from_sources(store):
 
     def from_sources_(*sources):
         for source, date, sentences in sources:
-            filler = " ".join(f"{source}{number} was there." for number in range(40))
-            text = "\n\n".join([life(NAME, seed=source), filler, *sentences])
+            filler = " ".join(f"He was at {source}{number} with them." for number in range(40))
+            text = "\n\n".join([f"{NAME} was born in 1800.", filler, *sentences])
             store(NAME, text, url=f"https://{source}.example/life", date=date)
         with profiler.Database() as db:
             return next(profiler.score(db, NAME, reader=TagReader()))
@@ -135,7 +135,7 @@ def test_every_score_is_the_sum_of_its_sentences(portrayed, statements):
         ),
         (
             'His niece wrote that he "would give away his last coat to a beggar"',
-            "According to a family memoir of 1900, Alpha “would give away his last coat to a beggar”",
+            "A family memoir says that Alpha “would give away his last coat to a beggar”",
             1,
         ),
         (
@@ -186,7 +186,7 @@ def test_a_long_book_does_not_drown_other_sources_and_their_quarrel_is_shown(fro
 def test_a_users_lexicon_adds_to_the_reader_and_overrules_it(portrayed):
     Path("words.csv").write_text("word,extraversion,intellect\nshy,0.5,0\nbookish,0,0.5\n")
     lexicon = profiler.read_lexicon("words.csv")
-    profile = portrayed("He was shy [sociability low].", "He was never bookish.", lexicon=lexicon)
+    profile = portrayed("He was shy [sociabilitylow].", "He was never bookish.", lexicon=lexicon)
     assert profile.traits["extraversion"].score > 0 > profile.traits["intellect"].score
     assert profile.facets["sociability"].support == "nothing said"
     assert [one.word for one in profile.traits["intellect"].evidence] == ["bookish"]
@@ -194,7 +194,7 @@ def test_a_users_lexicon_adds_to_the_reader_and_overrules_it(portrayed):
 
 @pytest.mark.parametrize(("about", "sign"), [("subject", -1), ("denied", 1), ("other_person", 0)])
 def test_a_recoded_mention_overrules_the_reader(store, about, sign):
-    sentence = "He was shy [sociability low]."
+    sentence = "He was shy [sociabilitylow]."
     store(NAME, life(NAME, sentence))
     with profiler.Database() as db:
         [person] = profiler.Selection().people(db)
