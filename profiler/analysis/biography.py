@@ -1,8 +1,8 @@
 """All that was read about one person, and the way back from it to the sources."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -129,6 +129,8 @@ class Biography:
     person: Person
     pages: Sequence[AnalysedPage]
     lexicon: Lexicon
+    #: The addresses that a crawl got no text from, each with a sentence on why.
+    missing: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def words(self) -> int:

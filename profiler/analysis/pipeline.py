@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from crawler.corpus.pages import Page, pages_of, text_hash
 from crawler.people import Person
 from crawler.processes import batches
+from crawler.web.results import missing_sources
 from lexicon.markers import Lexicon, default_lexicon
 from lexicon.mentions import Mention
 from lexicon.statements import Statement
@@ -57,6 +58,7 @@ class _Job:
     #: What each finder has found in each text.
     found: dict[str, dict[str, list[Any]]]
     corrections: Sequence[Correction] = ()
+    missing: dict[str, str] = field(default_factory=dict)
 
 
 def analyse(
@@ -102,7 +104,8 @@ def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Sel
         if spans := selection.spans(page):
             pages.setdefault(page.text_hash, (page, spans))
     found = {finder.field: stored_analyses(db, person, finder) for finder in analyser.finders}
-    return _Job(person, pages, found, corrections_of(db, person) if analyser.mentions else ())
+    corrections = corrections_of(db, person) if analyser.mentions else ()
+    return _Job(person, pages, found, corrections, missing_sources(db, person))
 
 
 def _batches(jobs: Iterable[_Job], analyser: Analyser) -> Iterator[list[_Job]]:
@@ -141,7 +144,7 @@ def _biography(job: _Job, lexicon: Lexicon) -> Biography:
         )
         selected = {kind: _within(records, spans) for kind, records in found.items()}
         pages.append(AnalysedPage(page, spans, recoded=recoded, **selected))
-    return Biography(job.person, pages, lexicon)
+    return Biography(job.person, pages, lexicon, job.missing)
 
 
 def _within(found: list[Found], spans: list[Span]) -> list[Found]:

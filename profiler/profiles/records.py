@@ -134,7 +134,7 @@ class Profile:
     by_source: Sequence[Portion] = field(default=(), repr=False)
     by_period: Sequence[Portion] = field(default=(), repr=False)
     disagreements: Sequence[Disagreement] = field(default=(), repr=False)
-    #: The sources that a crawl could not get, and why.
+    #: The addresses that a crawl got no text from, each with a sentence on why.
     missing_sources: dict[str, str] = field(default_factory=dict)
     #: How often each word is used of the person. A denied one reads "not shy" or "no tact".
     descriptions: dict[str, int] = field(default_factory=dict, repr=False)

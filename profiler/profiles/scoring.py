@@ -78,6 +78,7 @@ def profile_of(model: Model, biography: Biography) -> Profile:
         by_source=portrait.by_source(),
         by_period=portrait.by_period(),
         disagreements=portrait.disagreements(),
+        missing_sources=dict(biography.missing),
         descriptions=_descriptions(biography),
         reading=portrait.reading() if readable else None,
     )
