@@ -15,7 +15,7 @@ _SPEAKER = re.compile(
 )
 _THIRD_PERSON = re.compile(r"\b(?:[Ss]he|[Hh]e|[Hh]is|[Hh]er|him)\b")
 _QUOTATION = re.compile(r'["“][^"“”\n]*["”]')
-_WINDOWS, _WINDOW_CHARACTERS = 8, 1_000
+_WINDOWS, _WINDOW_CHARACTERS = 16, 600
 # A memoir of a friend says "I" often, but says "he" or "she" about as often.
 _RATIO = 3
 # For each character: about one word in a hundred.
@@ -32,4 +32,7 @@ def is_own_words(biography: Biography) -> bool:
     windows = [text[at : at + _WINDOW_CHARACTERS] for at in range(0, len(text), step)]
     sample = "\n".join(windows)
     speaker = len(_SPEAKER.findall(_QUOTATION.sub("", sample)))
-    return speaker > max(_RATIO * len(_THIRD_PERSON.findall(sample)), _LEAST_SHARE * len(sample), 2)
+    names = (word for word in biography.person.name.split() if len(word) > 2 and word.istitle())
+    named = max((sample.count(f" {word}") for word in names), default=0)
+    third_person = len(_THIRD_PERSON.findall(sample)) + named
+    return speaker > max(_RATIO * third_person, _LEAST_SHARE * len(sample), 2)
