@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from bs4 import BeautifulSoup
 from scipy.stats import binomtest
 
 from benchmarks.harness import SHARED
-from crawler.corpus.duplicates import originals, phrases
+from crawler.corpus.database import Database
+from crawler.corpus.pages import Page, pages_of, save_page
+from crawler.corpus.people import save_person
 from crawler.extraction import page_from_html
 from crawler.extraction.verdicts import by_rule, judge, signals_of, weigh
 from crawler.extraction.verdicts.signals import has_biography_meta
@@ -106,8 +109,17 @@ def _texts(file: str) -> dict[str, str]:
 
 
 def _copies(pairs: list[tuple[str, str]]) -> str:
-    ranked = (enumerate(map(phrases, sorted(pair, key=len, reverse=True))) for pair in pairs)
-    return f"{sum(bool(originals(pair)) for pair in ranked)} of {len(pairs):,}"
+    """How many pairs are found to repeat each other, wholly and in part."""
+    whole = partly = 0
+    with TemporaryDirectory() as folder, Database(f"{folder}/pairs.db", create=True) as db:
+        for pair in pairs:
+            person = save_person(db, Person("Someone"))
+            for number, text in enumerate(pair):
+                save_page(db, person, Page(f"https://{number}.example", text, "wikipedia.org"))
+            pages = pages_of(db, person)
+            whole += len(pages) == 1
+            partly += any(page.repeated for page in pages)
+    return f"{whole} wholly and {partly} in part, of {len(pairs):,}"
 
 
 def main() -> None:

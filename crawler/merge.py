@@ -1,20 +1,31 @@
 """Join databases, such as the shards of one crawl, without losing what their users decided."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from crawler.corpus.columns import with_columns
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
-from crawler.corpus.identity import filled_in, matches, traces_of
+from crawler.corpus.identity import are_namesakes, filled_in, same_people, traces_of
 from crawler.corpus.pages import variants
-from crawler.corpus.people import add_person, people_named, person_in_row, save_person
+from crawler.corpus.people import (
+    attributes_of,
+    differing_columns,
+    people_named,
+    person_in_row,
+    save_person,
+    set_attributes,
+    settle_attributes,
+)
 from crawler.errors import UserError
 from crawler.importers.texts import Tracker, untracked
 from crawler.people import Person
 
-_NOT_COPIED = ("id", "person_id", "duplicate_of", "kept")
+_NOT_COPIED = ("id", "person_id", "duplicate_of", "repeated", "kept")
+_COPIED_APART = {"aliases", "attributes", "links"}
 
 
 @dataclass
@@ -55,7 +66,8 @@ def merge(
                 theirs = person_in_row(source, row_id)
                 ours = copier.person(theirs, _is_shared(theirs.name, [db, *sources]))
                 copier.pages(theirs, ours)
-                for table in sorted({"lookups", *shared, *tables} - {"aliases", "links"}):
+                copier.attributes(theirs, ours)
+                for table in sorted({"lookups", *shared, *tables} - _COPIED_APART):
                     copier.rows(table, theirs, ours)
     return merged
 
@@ -70,9 +82,14 @@ def _tables_by_person(db: Database) -> set[str]:
 
 def _is_shared(name: str, databases: Sequence[Database]) -> bool:
     """Whether any of the databases, or two together, show that a name is several people's."""
-    bearers = [people_named(db, name) for db in databases]
-    ids = {person.wikidata_id for people in bearers for person in people} - {None}
-    return len(ids) > 1 or any(len(people) > 1 for people in bearers)
+    bearers = [(db, people_named(db, name)) for db in databases]
+    if sum(len(people) for _, people in bearers) < 3:
+        return any(len(people) > 1 for _, people in bearers)
+    return any(len(people) > 1 for _, people in bearers) or are_namesakes(
+        (with_columns(one, attributes_of(db, one)), traces_of(db, one))
+        for db, people in bearers
+        for one in people
+    )
 
 
 @dataclass
@@ -87,23 +104,27 @@ class _Copier:
 
     def person(self, theirs: Person, shared: bool) -> Person:
         traces = traces_of(self.source, theirs)
-        named = [one for one in matches(self.db, theirs, traces) if one.id not in self.taken]
+        record = with_columns(theirs, attributes_of(self.source, theirs))
+        named = [one for one in same_people(self.db, record, traces) if one.id not in self.taken]
         found = named
         if shared:
-            proven = matches(self.db, theirs, traces, by_name=False)
-            twin = (None, None, theirs.name)
-            found = [one for one in proven if one.id not in self.taken] or [
-                one for one in named if (one.wikidata_id, theirs.wikidata_id, one.name) == twin
-            ]
-        # People with no pages and no id have nothing that a wrong choice could mix up.
-        if len(found) == 1 or (found and not traces and not theirs.wikidata_id and shared):
+            proven = same_people(self.db, record, traces, shared=True)
+            found = [one for one in proven if one.id not in self.taken]
+        if shared and not (found or traces or theirs.wikidata_id):
+            # People with no pages and no id have nothing that a wrong choice could mix up.
+            found = [one for one in named if (one.wikidata_id, one.name) == (None, theirs.name)][:1]
+        if len(found) == 1:
             ours = save_person(self.db, filled_in(found[0], theirs))
             self.merged.joined_people += 1
         else:
-            ours = add_person(self.db, theirs)
+            ours = save_person(self.db, replace(theirs, id=0))
             self.merged.new_people += 1
             if named:
                 self._report(ours, "kept apart from others of that name, as no id shows who is who")
+            elif not theirs.wikidata_id and len(people_named(self.db, theirs.name)) > 1:
+                self._report(
+                    ours, "kept apart from a namesake who has other years or another article"
+                )
         self.taken.add(ours.id)
         return ours
 
@@ -120,6 +141,14 @@ class _Copier:
                 moved = {"person_id": ours.id, "page_id": page_ids.get(link["page_id"])}
                 self._insert("links", dict(link) | moved, "REPLACE")
         mark_duplicates(self.db, ours)
+
+    def attributes(self, theirs: Person, ours: Person) -> None:
+        held, per_text = attributes_of(self.db, ours), differing_columns(self.db, ours)
+        for column, value in attributes_of(self.source, theirs).items():
+            if column not in per_text and held.setdefault(column, value) != value:
+                self._conflict(ours, f'attributes "{column}"', held[column], value)
+        set_attributes(self.db, ours, held)
+        settle_attributes(self.db, ours, per_text)
 
     def rows(self, table: str, theirs: Person, ours: Person) -> None:
         for row in self.source.query(f"SELECT * FROM [{table}] WHERE person_id = ?", [theirs.id]):
@@ -141,7 +170,7 @@ class _Copier:
         held = {
             row["url"]: row
             for row in self.db.query(
-                "SELECT id, url, text_hash, decision, fetched_at FROM pages "
+                "SELECT id, url, text_hash, decision, section_decisions, fetched_at FROM pages "
                 "WHERE person_id = ? AND url IN (?, ?, ?)",
                 [ours.id, *urls],
             )
@@ -159,7 +188,14 @@ class _Copier:
             page_id, decided = same["id"], same["decision"]
             if decided and page["decision"] not in (None, decided):
                 self._conflict(ours, page["url"], decided, page["decision"])
-            changes = (values if renewed else {}) | {"decision": decided or page["decision"]}
+            here, there = (json.loads(row["section_decisions"]) for row in (same, page))
+            for heading in here.keys() & there.keys():
+                if here[heading] != there[heading]:
+                    self._conflict(ours, f"{page['url']}, {heading}", here[heading], there[heading])
+            changes = (values if renewed else {}) | {
+                "decision": decided or page["decision"],
+                "section_decisions": json.dumps(here | there | here),
+            }
             columns = ", ".join(f"{column} = ?" for column in changes)
             self.db.conn.execute(
                 f"UPDATE pages SET {columns} WHERE id = ?", [*changes.values(), page_id]

@@ -49,8 +49,8 @@ def as_wikidata_id(text: str) -> str | None:
     return text.strip().upper() if _WIKIDATA_ID.fullmatch(text.strip()) else None
 
 
-def born_apart(one: int | None, other: int | None) -> bool:
-    """Whether two years of birth are both known, and cannot be one person's."""
+def years_apart(one: int | None, other: int | None) -> bool:
+    """Whether two years are both known, and are too far apart to be of one event."""
     return one is not None and other is not None and abs(one - other) > YEARS_OF_DOUBT
 
 

@@ -77,9 +77,16 @@ class Database:
         self.conn.close()
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
-        cursor = self.conn.execute(sql, parameters)
-        cursor.row_factory = sqlite3.Row
-        return cursor.fetchall()
+        try:
+            cursor = self.conn.execute(sql, parameters)
+            cursor.row_factory = sqlite3.Row
+            return cursor.fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from None
+
+    def damaged(self) -> UserError:
+        """For a stored value that cannot be what was written."""
+        return UserError(f"{self.path} {_ADVICE['CORRUPT']}")
 
     def table(self, name: str) -> "sqlite_utils.db.Table":
         return self._utils.table(name)
@@ -141,5 +148,8 @@ class Database:
                 step.apply(self._utils)
 
     def _explained(self, error: sqlite3.Error) -> Exception:
+        # Python's own complaint about a stored text has no code.
+        if str(error).startswith("Could not decode to UTF-8"):
+            return self.damaged()
         code = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
         return UserError(f"{self.path} {_ADVICE[code]}") if code in _ADVICE else error

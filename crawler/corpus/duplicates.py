@@ -1,77 +1,186 @@
-"""Find the mirrors and near-duplicates among one person's pages."""
+"""Find what one of a person's pages repeats from another: a mirror, an edition, an overlap."""
 
+import json
 import re
-from collections import Counter, OrderedDict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import groupby
 
 from crawler.corpus.database import Database
+from crawler.corpus.passages import SUPPLIED, Omission, Span, without
 from crawler.people import Person
 
-#: A page is a copy when this share of its phrases stand in pages that rank above it.
-COPIED_SHARE = 0.2
+#: A run of fewer words is a stock phrase or a quotation, and a page with fewer new ones is a copy.
+FEWEST_WORDS = 25
+#: A crawled page, or a later revision, is a copy when this share of it is repeated. The rest is
+#: a mirror's own menus, or what has been reworded.
+MIRRORED_SHARE, REVISED_SHARE = 0.7, 0.2
 
 # The words after a common word sample a text's phrases evenly, whatever is added around them
 # (Theobald, Siddharth & Paepcke 2008, "SpotSigs").
 _PHRASE = re.compile(r" (?:the|of|and|in|to|a|was|is) (?=([a-z]+(?:[^a-z]{1,12}[a-z]+){3}))")
+_SENTENCE = re.compile(
+    r"""\S.*?(?:[a-z\d)][a-z\d)]["'”’]?[.!?]["'”’)]*\s+|\n\s*\n|\Z)""", re.DOTALL
+)
 _FEWEST_PHRASES = 5
+# A sentence that was only edited still has most of its phrases.
+_EDITED_SHARE = 0.6
 # A mirror adds its own navigation, so it would outrank the article by length alone.
 _WIKIPEDIA_WEIGHT = 1.5
-_REMEMBERED_TEXTS = 512
-
-_remembered: OrderedDict[str, frozenset[int]] = OrderedDict()
 
 
 def phrases(text: str) -> frozenset[int]:
-    """A sample of a text's phrases, or its whole self where it is too short to sample."""
-    plain = " ".join(text.lower().split())
-    found = frozenset(map(hash, _PHRASE.findall(plain)))
-    return found if len(found) >= _FEWEST_PHRASES else frozenset([hash(plain)])
+    """A sample of a text's phrases."""
+    return frozenset(map(hash, _PHRASE.findall(_plain(text))))
 
 
-def originals(ranked: Iterable[tuple[int, frozenset[int]]]) -> dict[int, int]:
-    """For each page that is a copy, the earlier page that it owes most to."""
-    owners: dict[int, int] = {}
-    copies = {}
-    for page, own in ranked:
-        shared = owners.keys() & own
-        if len(shared) >= COPIED_SHARE * len(own):
-            debts = Counter(owners[phrase] for phrase in shared)
-            most = max(debts.values())
-            copies[page] = next(owner for owner in owners.values() if debts[owner] == most)
-        else:
-            owners.update(dict.fromkeys(own - shared, page))
-    return copies
+# A crawl compares a person's pages again after each new one.
+_page_phrases = lru_cache(maxsize=64)(phrases)
+
+
+@dataclass
+class _Text:
+    id: int
+    url: str
+    text: str
+    prose: list[Span]
+    is_supplied: bool
+    is_dropped: bool
+
+    @cached_property
+    def phrases(self) -> frozenset[int]:
+        return _page_phrases(" ".join(self.text[start:end] for start, end in self.prose))
+
+    @cached_property
+    def sentences(self) -> list[re.Match[str]]:
+        return [one for span in self.prose for one in _SENTENCE.finditer(self.text, *span)]
+
+
+@dataclass
+class _Index:
+    """The first page to have each phrase and each sentence."""
+
+    phrases: dict[int, _Text] = field(default_factory=dict)
+    sentences: dict[int, _Text] = field(default_factory=dict)
+    #: The pages whose sentences are not in yet. Most people's pages never need them.
+    waiting: list[_Text] = field(default_factory=list)
+
+    def add(self, page: _Text) -> None:
+        for phrase in page.phrases:
+            self.phrases.setdefault(phrase, page)
+        self.waiting.append(page)
+
+    def repeats(self, page: _Text) -> list[tuple[Span, _Text]]:
+        """The runs of a page's sentences that stand in earlier pages, with the chief of those."""
+        shared = sum(phrase in self.phrases for phrase in page.phrases)
+        if len(page.phrases) >= _FEWEST_PHRASES and shared < min(2, len(page.phrases) / 20):
+            return []
+        for earlier in self.waiting:
+            for sentence in earlier.sentences:
+                self.sentences.setdefault(hash(_plain(sentence[0])), earlier)
+        self.waiting.clear()
+        return list(self._runs(page))
+
+    def _runs(self, page: _Text) -> Iterator[tuple[Span, _Text]]:
+        sources = ((one.span(), self._source_of(one[0])) for one in page.sentences)
+        for is_repeated, group in groupby(sources, lambda pair: pair[1] is not None):
+            if is_repeated:
+                run = [(span, source) for span, source in group if source]
+                chief = Counter(source.id for _, source in run).most_common(1)[0][0]
+                yield (run[0][0][0], run[-1][0][1]), next(s for _, s in run if s.id == chief)
+
+    def _source_of(self, sentence: str) -> _Text | None:
+        if source := self.sentences.get(hash(_plain(sentence))):
+            return source
+        own = _PHRASE.findall(_plain(sentence))
+        sources = [self.phrases[key] for key in map(hash, own) if key in self.phrases]
+        return sources[0] if len(sources) >= max(2, _EDITED_SHARE * len(own)) else None
 
 
 def mark_duplicates(db: Database, person: Person) -> None:
-    """Set `duplicate_of` on all of a person's pages, from their texts and addresses alone."""
-    rows = db.query(
-        """
-        SELECT id, text_hash, duplicate_of, biography OR decision IS 'keep' AS wanted
-        FROM pages WHERE person_id = ?
-        ORDER BY words * iif(source LIKE '%wikipedia.org', ?, 1) DESC, url
-        """,
-        [person.id, _WIKIPEDIA_WEIGHT],
-    )
-    wanted = [row for row in rows if row["wanted"]]
-    copies = {}
-    if len(wanted) > 1:
-        copies = originals((row["id"], _phrases(db, row["id"], row["text_hash"])) for row in wanted)
+    """Set `duplicate_of` and `repeated` on all of a person's pages, whatever order they came in."""
+    pages = _ranked(db, person)
+    marks: dict[int, tuple[int | None, list[Omission]]] = {}
+    used, dropped = _Index(), _Index()
+    for page in pages if len(pages) > 1 else ():
+        # Dropping a page keeps its mirrors out too, but not a text that the user puts in its place.
+        copied = None if page.is_supplied else _original(page, dropped.repeats(page))
+        repeats = used.repeats(page)
+        if original := _original(page, repeats) or copied:
+            marks[page.id] = original.id, []
+            continue
+        repeated = [
+            Omission(start, end, "repeated", f"also in {source.url}")
+            for span, source in repeats
+            if _words(page, [span]) >= FEWEST_WORDS
+            for start, end in _within(span, page.prose)
+        ]
+        marks[page.id] = None, repeated
+        (dropped if page.is_dropped else used).add(page)
+    ids = db.query("SELECT id FROM pages WHERE person_id = ?", [person.id])
     db.conn.executemany(
-        "UPDATE pages SET duplicate_of = ? WHERE id = ?",
+        "UPDATE pages SET duplicate_of = ?2, repeated = ?3 "
+        "WHERE id = ?1 AND (duplicate_of IS NOT ?2 OR repeated != ?3)",
         [
-            (copies.get(row["id"]), row["id"])
-            for row in rows
-            if copies.get(row["id"]) != row["duplicate_of"]
+            (page_id, original_id, json.dumps(repeated))
+            for (page_id,) in ids
+            for original_id, repeated in [marks.get(page_id, (None, []))]
         ],
     )
 
 
-def _phrases(db: Database, page_id: int, text_hash: str) -> frozenset[int]:
-    found = _remembered.pop(text_hash, None)
-    if found is None:
-        found = phrases(db.query("SELECT text FROM pages WHERE id = ?", [page_id])[0]["text"])
-    _remembered[text_hash] = found
-    if len(_remembered) > _REMEMBERED_TEXTS:
-        _remembered.popitem(last=False)
-    return found
+def _ranked(db: Database, person: Person) -> list[_Text]:
+    """The pages that are wanted, fullest first."""
+    wanted = "FROM pages WHERE person_id = ? AND (biography OR decision IS 'keep')"
+    rows = db.query(
+        f"SELECT id, url, text, set_aside, reason, decision {wanted} "
+        "ORDER BY words * iif(source LIKE '%wikipedia.org', ?, 1) DESC, url",
+        [person.id, _WIKIPEDIA_WEIGHT],
+    )
+    return [
+        _Text(
+            page_id,
+            url,
+            text,
+            without([(0, len(text))], json.loads(set_aside)),
+            reason == SUPPLIED,
+            decision == "drop",
+        )
+        for page_id, url, text, set_aside, reason, decision in rows
+    ]
+
+
+def _original(page: _Text, repeats: list[tuple[Span, _Text]]) -> _Text | None:
+    """The page of which this one is a copy as a whole, if there is one."""
+    if not repeats:
+        return None
+    _, source = max(repeats, key=lambda repeat: repeat[0][1] - repeat[0][0])
+    whole = _words(page, page.prose)
+    new = _words(page, without(page.prose, [span for span, _ in repeats]))
+    if _are_revisions(page, source):
+        return source if new <= (1 - REVISED_SHARE) * whole else None
+    if page.is_supplied:
+        return source if new < min(FEWEST_WORDS, whole / 20) else None
+    return source if new <= (1 - MIRRORED_SHARE) * whole else None
+
+
+def _are_revisions(one: _Text, other: _Text) -> bool:
+    """Whether two texts have one web address, and start alike, as parts of one page would not."""
+    addresses = {page.url.partition("#")[0] for page in (one, other)}
+    openings = {page.text[:40].partition(" ")[0] for page in (one, other)}
+    return "://" in one.url and len(addresses) == len(openings) == 1
+
+
+def _within(span: Span, prose: list[Span]) -> list[Span]:
+    overlaps = ((max(span[0], start), min(span[1], end)) for start, end in prose)
+    return [(start, end) for start, end in overlaps if start < end]
+
+
+def _words(page: _Text, spans: list[Span]) -> int:
+    return sum(len(page.text[start:end].split()) for start, end in spans)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())

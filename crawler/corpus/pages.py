@@ -4,18 +4,26 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from dataclasses import dataclass, fields
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
+from crawler.corpus.passages import SUPPLIED as SUPPLIED
+from crawler.corpus.passages import (
+    Omission,
+    Span,
+    find_passages,
+    unused_passages,
+    without,
+)
+from crawler.corpus.passages import Outline as Outline
 from crawler.people import Person
 
-#: Labels at offsets in a text, in order. Each one holds until the next.
-Outline = tuple[tuple[int, str], ...]
-
-#: The reason on a page that was taken on the user's word, without a verdict.
-SUPPLIED = "supplied by the user"
+#: Of a crawled page, only a book is looked at for other people's chapters.
+_BOOK_WORDS = 15_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +48,8 @@ class Page:
     licence: str | None = None
     etag: str | None = None
     last_modified: str | None = None
+    #: The other columns of a table's row, such as its writer or edition.
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,8 +59,34 @@ class StoredPage(Page):
     decision: str | None
     duplicate_of: int | None
     fetched_at: str
+    #: In the whole text.
     words: int
     text_hash: str
+    #: What is not prose about the person.
+    set_aside: tuple[Omission, ...] = ()
+    #: What another of the person's pages also says.
+    repeated: tuple[Omission, ...] = ()
+    #: ``keep`` or ``drop`` for each heading that the user has decided on.
+    section_decisions: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def unused(self) -> list[Omission]:
+        """The passages that are left out if the page is kept, each with its reason."""
+        found = [*self.set_aside, *self.repeated]
+        if not found and not self.section_decisions:
+            return []
+        return unused_passages(
+            self.text, self.sections, found, self.decision, self.section_decisions
+        )
+
+    @property
+    def spans(self) -> list[Span]:
+        """The stretches of its text that are used if it is kept."""
+        return without([(0, len(self.text))], self.unused)
+
+    @property
+    def used_words(self) -> int:
+        return self.words - sum(count_words(self.text[one.start : one.end]) for one in self.unused)
 
 
 def text_hash(text: str) -> str:
@@ -75,46 +111,89 @@ def pages_of(db: Database, person: Person, *, kept_only: bool = True) -> list[St
     rows = db.query(
         "SELECT * FROM pages WHERE person_id = ? AND kept >= ? ORDER BY url", [person.id, kept_only]
     )
-    return [_page(row) for row in rows]
+    return [_page(db, row) for row in rows]
 
 
 def save_page(db: Database, person: Person, page: Page, html: str | None = None) -> StoredPage:
     """Store a page, or renew the person's page at that URL. The user's decision on it stays."""
-    row = {field.name: getattr(page, field.name) for field in fields(Page)} | {
-        "person_id": person.id,
-        "fetched_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        "words": count_words(page.text),
-        "text_hash": text_hash(page.text),
-        "sections": json.dumps(page.sections),
-        "locators": json.dumps(page.locators),
-    }
     with db.transaction():
-        ((page_id,),) = db.conn.execute(
-            f"INSERT INTO pages ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "
-            "ON CONFLICT (person_id, url) DO UPDATE "
-            f"SET {', '.join(f'{column} = excluded.{column}' for column in row)} RETURNING id",
-            list(row.values()),
-        ).fetchall()
-        if html is not None:
-            packed = zlib.compress(html.encode(errors="replace"), 1)
-            db.conn.execute("INSERT OR REPLACE INTO page_html VALUES (?, ?)", [page_id, packed])
+        page_id = write_page(db, person, page, html)
         mark_duplicates(db, person)
     return page_in_row(db, page_id)
 
 
+def write_page(db: Database, person: Person, page: Page, html: str | None = None) -> int:
+    """`save_page` for many pages of a person, after which the caller marks the duplicates once."""
+    words = count_words(page.text)
+    set_aside: tuple[Omission, ...] = ()
+    is_supplied = page.reason == SUPPLIED
+    # An encyclopedia's article has one subject, and its extractor leaves out the apparatus.
+    if is_supplied or not known_licence(page.source):
+        check_subject = is_supplied or words > _BOOK_WORDS
+        set_aside = find_passages(page.text, page.sections, person, check_subject=check_subject)
+    if page.biography and set_aside and not without([(0, len(page.text))], set_aside):
+        page = replace(page, biography=False, reason=nothing_left(set_aside))
+    row = {field.name: getattr(page, field.name) for field in fields(Page)} | {
+        "person_id": person.id,
+        "fetched_at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "words": words,
+        "text_hash": text_hash(page.text),
+        "sections": json.dumps(page.sections),
+        "locators": json.dumps(page.locators),
+        "attributes": json.dumps(dict(page.attributes)),
+        "set_aside": json.dumps(set_aside),
+    }
+    db.conn.execute(
+        f"INSERT INTO pages ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "
+        "ON CONFLICT (person_id, url) DO UPDATE "
+        f"SET {', '.join(f'{column} = excluded.{column}' for column in row)}",
+        list(row.values()),
+    )
+    sql = "SELECT id FROM pages WHERE person_id = ? AND url = ?"
+    ((page_id,),) = db.query(sql, [person.id, page.url])
+    if html is not None:
+        packed = zlib.compress(html.encode(errors="replace"), 1)
+        db.conn.execute("INSERT OR REPLACE INTO page_html VALUES (?, ?)", [page_id, packed])
+    return int(page_id)
+
+
+def nothing_left(set_aside: Sequence[Omission]) -> str:
+    """The reason on a page that has no prose about its person."""
+    lengths: Counter[str] = Counter()
+    for passage in set_aside:
+        if passage.kind == "other person":
+            lengths[passage.reason.removeprefix("about ")] += passage.end - passage.start
+    if not lengths:
+        return f"it is {max(set_aside, key=lambda one: one.end - one.start).reason}"
+    *others, last = [name for name, n in lengths.most_common(4) if n > max(lengths.values()) / 4]
+    return f"it seems to be about {', '.join(others)}{' and ' if others else ''}{last}"
+
+
 def page_in_row(db: Database, row_id: int) -> StoredPage:
-    return _page(db.query("SELECT * FROM pages WHERE id = ?", [row_id])[0])
+    return _page(db, db.query("SELECT * FROM pages WHERE id = ?", [row_id])[0])
 
 
 def html_of(db: Database, page: StoredPage) -> str | None:
     """The page as it was fetched, if it came as HTML."""
     rows = db.query("SELECT html FROM page_html WHERE page_id = ?", [page.id])
-    return zlib.decompress(rows[0]["html"]).decode() if rows else None
+    try:
+        return zlib.decompress(rows[0]["html"]).decode() if rows else None
+    except (zlib.error, TypeError, UnicodeError):
+        raise db.damaged() from None
 
 
-def _page(row: sqlite3.Row) -> StoredPage:
+def _page(db: Database, row: sqlite3.Row) -> StoredPage:
     values = {field.name: row[field.name] for field in fields(StoredPage)}
-    for outline in ("sections", "locators"):
-        values[outline] = tuple(map(tuple, json.loads(values[outline])))
+    try:
+        for name in ("sections", "locators"):
+            values[name] = tuple((int(at), label) for at, label in json.loads(row[name]))
+        for name in ("set_aside", "repeated"):
+            values[name] = tuple(Omission(*passage) for passage in json.loads(row[name]))
+        for name in ("attributes", "section_decisions"):
+            values[name] = dict(json.loads(row[name]))
+    except (ValueError, TypeError):
+        raise db.damaged() from None
+    if not isinstance(row["text"], str):
+        raise db.damaged()
     values.update(biography=bool(row["biography"]), kept=bool(row["kept"]))
     return StoredPage(**values)

@@ -13,7 +13,7 @@ from typing import Any
 from crawler.corpus.database import Database
 from crawler.errors import UserError
 from crawler.importers.folders import Format
-from crawler.importers.store import Summary, store, taking_turns
+from crawler.importers.store import Store, Summary, taking_turns
 from crawler.importers.texts import Options, Text
 from crawler.processes import batches
 
@@ -41,6 +41,7 @@ def store_bulk(
     db: Database, files: Iterable[tuple[Path, Format]], options: Options, summary: Summary
 ) -> None:
     keys = []
+    store = Store(db, summary)
     for path, form in files:
         key = _fingerprint(path, options)
         keys.append(key)
@@ -53,7 +54,8 @@ def store_bulk(
             for texts in read_bulk(path, form, options, done):
                 with db.transaction():
                     for text in taking_turns(db, texts):
-                        store(db, options.applied(text), summary)
+                        store.add(options.applied(text))
+                    store.settle()
                     done += len(texts)
                     db.conn.execute("REPLACE INTO imports VALUES (?, ?, 0)", [key, done])
         except UserError as error:

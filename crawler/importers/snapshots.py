@@ -1,10 +1,9 @@
 """Open other databases without changing a byte of them."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from crawler.corpus.database import Database
 from crawler.errors import UserError
@@ -30,12 +29,6 @@ class Snapshot(Database):
             self.conn = sqlite3.connect("")
             original.backup(self.conn)
         super()._migrate()
-
-    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
-        try:
-            return super().query(sql, parameters)
-        except sqlite3.Error as error:
-            raise self._explained(error) from None
 
 
 @contextmanager

@@ -6,7 +6,8 @@ stored. So a fault in the last file leaves the database as it was, and no reader
 
 import os
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,12 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from crawler.corpus.columns import as_gender
 from crawler.corpus.database import Database
+from crawler.corpus.identity import Trace, are_namesakes, own_article
+from crawler.corpus.names import is_label
+from crawler.corpus.pages import nothing_left
+from crawler.corpus.passages import find_passages, without
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
 from crawler.files.spool import spool
@@ -30,7 +36,7 @@ from crawler.importers.folders import (
     unknown_format,
 )
 from crawler.importers.formats.rows import read_rows
-from crawler.importers.store import Summary, add_namesakes, store, taking_turns
+from crawler.importers.store import Store, Summary, taking_turns
 from crawler.importers.texts import Options, Text, supplied
 from crawler.people import Person, name_key
 from crawler.processes import batches
@@ -44,20 +50,28 @@ _BATCH_BYTES = 4_000_000
 _File = tuple[Path, Format]
 
 
-def import_paths(db: Database, paths: Iterable[str | Path], **options: Any) -> Summary:
-    """Import files and folders. The keywords are the fields of `Options`."""
-    with read_paths(paths, Options(**options)) as store_in:
+def import_paths(
+    db: Database,
+    paths: Iterable[str | Path],
+    *,
+    name: str | Sequence[str] | None = None,
+    **options: Any,
+) -> Summary:
+    """Import files and folders. The keywords are the fields of `Options`.
+
+    `name` may list several people, each of whom takes their own chapters of the files.
+    """
+    names = [name] if isinstance(name, str) else name or ()
+    with read_paths(paths, Options(**options), names) as store_in:
         return store_in(db)
 
 
 @contextmanager
 def read_paths(
-    paths: Iterable[str | Path], options: Options
+    paths: Iterable[str | Path], options: Options, names: Sequence[str] = ()
 ) -> Iterator[Callable[[Database], Summary]]:
     """Read and check the files, and give a function that stores their texts in a database."""
-    if options.name is not None and not name_key(options.name):
-        raise UserError(f'--name: "{options.name}" is not a name.')
-    options = replace(options, date=options.date and iso_date(options.date, "--date"))
+    passes = _checked(options, names)
     given = [Path(path).expanduser() for path in paths]
     summary = Summary()
     held: list[_File] = []
@@ -67,26 +81,58 @@ def read_paths(
         (streamed if is_large else held).append((path, form))
     for file in streamed:
         check_start(*file)
-    # Texts with ids go first, so that a bare name is seen to fit several people if it does.
-    with spool() as with_id, spool() as without_id:
+    # Those with ids go first and bare names last, so that the order of the rows decides nothing.
+    with spool() as with_id, spool() as dated, spool() as bare:
         count = 0
-        for text in _texts(held, set(given), options, summary):
-            has_id = isinstance(text, Text) and text.person.wikidata_id
-            pickle.dump(options.applied(text), with_id if has_id else without_id)
-            count += 1
+        records: defaultdict[str, dict[object, tuple[Person, list[Trace]]]] = defaultdict(dict)
+        for one in passes:
+            for text in map(one.applied, _texts(held, set(given), one, summary)):
+                queue = bare
+                if isinstance(text, Text) and text.is_specific:
+                    queue = with_id if text.person.wikidata_id else dated
+                    key = text.record, own_article(text.person, text.page.url)
+                    records[name_key(text.person.name)][key] = text.person, [text.trace]
+                pickle.dump(text, queue)
+                count += 1
         if not count and not streamed:
             raise UserError(f"{', '.join(map(str, given))}: there is no text to import.")
+        shared = [
+            name for name, own in records.items() if len(own) > 1 and are_namesakes(own.values())
+        ]
 
         def store_in(db: Database) -> Summary:
-            add_namesakes(db, (text.person for text in _unpickled(with_id)), summary)
-            texts = options.track(_unpickled(with_id, without_id), "Storing", count)
+            store = Store(db, summary, shared)
+            texts = options.track(_unpickled(with_id, dated, bare), "Storing", count)
             with db.transaction():
                 for text in taking_turns(db, texts):
-                    store(db, text, summary)
-            store_bulk(db, streamed, options, summary)
+                    store.add(text)
+                store.settle()
+            for one in passes:
+                store_bulk(db, streamed, one, summary)
             return summary
 
         yield store_in
+
+
+def _checked(options: Options, names: Sequence[str]) -> list[Options]:
+    """The options for each pass over the files: one for each name."""
+    aliases = [options.aliases] if isinstance(options.aliases, str) else options.aliases
+    for option, given in [("--name", names), ("--alias", aliases)]:
+        for name in given:
+            if not name_key(name):
+                raise UserError(f'{option}: "{name}" is not a name.')
+    if options.aliases and len(names) != 1:
+        raise UserError("--alias is one person's. Give one --name with it, or an `aliases` column.")
+    gender = options.gender and as_gender(options.gender)
+    if options.gender and not gender:
+        raise UserError(f'--gender: "{options.gender}" is not female, male or non-binary.')
+    options = replace(
+        options,
+        date=options.date and iso_date(options.date, "--date"),
+        gender=gender,
+        aliases=aliases,
+    )
+    return [replace(options, name=name) for name in dict.fromkeys(names)] or [options]
 
 
 def _files(given: list[Path], summary: Summary) -> Iterator[_File]:
@@ -121,19 +167,35 @@ def _texts(
                 summary.passed_over.append(str(path))
     work = batches(documents, lambda file: file[0].stat().st_size, _BATCH_BYTES)
     texts = chain.from_iterable(options.mapper(partial(_read_documents, options.name), work))
-    labelled: dict[str, Path] = {}
+    first_of: dict[str, Path] = {}
     for text in options.track(texts, "Reading", len(documents)):
-        path, name = Path(text.place), text.person.name
-        if not text.page.text and path in named:
-            raise UserError(f"{path} has no text. Check that it is the right file.")
-        # Where each person has a folder, all their chapter1.txt would become one person's.
-        is_label = not (options.name or text.found or is_full_name(name))
-        if is_label and (first := labelled.setdefault(name, path)).parent != path.parent:
-            raise UserError(
-                f'{first} and {path} would both be about "{name}". Import each person\'s files '
-                "with --name."
-            )
+        if not text.page.text and Path(text.place) in named:
+            raise UserError(f"{text.place} has no text. Check that it is the right file.")
+        if not (options.name or text.found):
+            _check_file_name(text, first_of)
         yield text if text.page.text else text.page.reason
+
+
+def _check_file_name(text: Text, first_of: dict[str, Path]) -> None:
+    """Where each person has a folder, all their ``early life.txt`` would become one person's."""
+    name = text.person.name
+    is_doubtful = is_label(name) or not is_full_name(name)
+    first = first_of.setdefault(name, Path(text.place))
+    in_two_folders = first.parent != Path(text.place).parent
+    if not (in_two_folders or is_label(name)):
+        return
+    page = text.page
+    passages = find_passages(page.text, page.sections, text.person)
+    is_anothers = passages and not without([(0, len(page.text))], passages)
+    if in_two_folders and (is_doubtful or is_anothers):
+        raise UserError(
+            f'{first} and {text.place} would both be about "{name}". Import each person\'s '
+            "files with --name."
+        )
+    if is_anothers:
+        raise UserError(
+            f'{text.place} would be about "{name}", but {nothing_left(passages)}. Give --name.'
+        )
 
 
 def _read_documents(name: str | None, files: list[_File]) -> list[Text]:

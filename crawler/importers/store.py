@@ -1,29 +1,43 @@
 """Put texts into the corpus beside what is there, and keep count."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from crawler.corpus.database import Database
-from crawler.corpus.identity import born_alike, filled_in, matches
-from crawler.corpus.pages import Page, save_page, text_hash, variants
+from crawler.corpus.decisions import Usage, usage_of
+from crawler.corpus.duplicates import mark_duplicates
+from crawler.corpus.identity import filled_in, own_article, same_people
+from crawler.corpus.pages import (
+    SUPPLIED,
+    Page,
+    nothing_left,
+    page_in_row,
+    variants,
+    write_page,
+)
+from crawler.corpus.passages import find_passages, without
 from crawler.corpus.people import (
     AmbiguousNameError,
-    add_person,
-    find_person,
+    ambiguous,
+    handle,
     people_named,
     save_person,
     set_attributes,
+    settle_attributes,
+    with_years,
 )
+from crawler.corpus.subjects import EXCERPT_WORDS
 from crawler.importers.texts import Text
-from crawler.people import Person
+from crawler.people import Person, name_key, without_qualifier
 
 Item = TypeVar("Item")
 
 _DUPLICATE = "a duplicate"
-_MAX_PROBLEMS = 20
+_SOMEONE_ELSE = "about someone else"
+_MAX_LISTED = 20
 _TURN_SECONDS = 2
 # A waiting SQLite writer tries again every tenth of a second.
 _PAUSE_SECONDS = 0.11
@@ -45,6 +59,13 @@ class Summary:
     passed_over: list[str] = field(default_factory=list)
     #: The first few texts that were not stored, as their name fits several people.
     ambiguous: list[str] = field(default_factory=list)
+    #: The first few texts that seem to be about someone else, and whom.
+    misnamed: list[str] = field(default_factory=list)
+    #: The first few people who were kept apart from another of their name.
+    namesakes: list[str] = field(default_factory=list)
+    #: How many texts are used only in part, and the first few of them.
+    partly_used: int = 0
+    parts: list[Usage] = field(default_factory=list)
 
     @property
     def usable(self) -> bool:
@@ -52,56 +73,197 @@ class Summary:
         return bool(self.added or self.unchanged or self.resumed or self.set_aside.get(_DUPLICATE))
 
 
-def store(db: Database, text: Text | str, summary: Summary) -> None:
-    """Store a text, or count the reason that a reader gave for having none."""
-    if isinstance(text, str):
-        summary.set_aside[text] += 1
-        return
-    digest = text_hash(text.page.text)
-    try:
-        stored = _identified(db, text, digest)
-    except AmbiguousNameError as error:
-        summary.set_aside["may be about a namesake"] += 1
-        if not text.found and len(summary.ambiguous) < _MAX_PROBLEMS:
-            summary.ambiguous.append(f"{text.place}: {error}")
-        return
-    summary.new_people += stored is None
-    person = (
-        save_person(db, filled_in(stored, text.person)) if stored else add_person(db, text.person)
-    )
-    set_attributes(db, person, text.attributes)
-    if not text.page.text:
-        summary.set_aside[text.page.reason] += 1
-    elif (url := _new_url(db, person, text.page, digest)) is None:
-        summary.unchanged += 1
-    else:
-        copies = _count_duplicates(db, person)
-        save_page(db, person, replace(text.page, url=url), text.html)
-        # Of two versions the fuller one is used, so it may be the earlier that is set aside.
-        if not text.page.biography:
+@dataclass
+class _Arrivals:
+    """One person's texts since the store was last settled."""
+
+    person: Person
+    #: Their pages that were duplicates before.
+    duplicates: set[int]
+    #: Where each page that can be analysed was read, by its row.
+    places: dict[int, str] = field(default_factory=dict)
+    new: set[int] = field(default_factory=set)
+    columns: set[str] = field(default_factory=set)
+
+
+class Store:
+    """Takes texts one by one. What needs all of a person's texts waits for `settle`."""
+
+    def __init__(self, db: Database, summary: Summary, shared_names: Iterable[str] = ()) -> None:
+        self._db, self._summary = db, summary
+        #: The keys of names that several people among the texts have.
+        self._shared = set(shared_names)
+        self._known: dict[tuple[Person, str | None], Person] = {}
+        self._arrivals: dict[int, _Arrivals] = {}
+
+    def add(self, text: Text | str) -> None:
+        """Store a text, or count the reason that a reader gave for having none."""
+        summary = self._summary
+        if isinstance(text, str):
+            summary.set_aside[text] += 1
+            return
+        try:
+            person = self._person(text)
+        except AmbiguousNameError as error:
+            summary.set_aside["may be about a namesake"] += 1
+            if not text.found:
+                _note(summary.ambiguous, f"{text.place}: {error}")
+            return
+        if not text.page.text:
+            set_attributes(self._db, person, text.page.attributes)
             summary.set_aside[text.page.reason] += 1
-        elif _count_duplicates(db, person) > copies:
-            summary.set_aside[_DUPLICATE] += 1
+            return
+        if person.id not in self._arrivals:
+            self._arrivals[person.id] = _Arrivals(person, self._duplicates(person))
+        arrivals = self._arrivals[person.id]
+        arrivals.person = person
+        arrivals.columns.update(text.page.attributes)
+        page_id, is_new = self._write(person, text)
+        if is_new and not text.page.biography:
+            summary.set_aside[text.page.reason] += 1
+            return
+        arrivals.places[page_id] = text.place
+        if is_new:
+            arrivals.new.add(page_id)
+        summary.added += is_new
+        summary.unchanged += not is_new
+
+    def settle(self) -> None:
+        for arrivals in taking_turns(self._db, self._arrivals.values()):
+            self._judge_excerpts(arrivals)
+            mark_duplicates(self._db, arrivals.person)
+            if arrivals.columns:
+                settle_attributes(self._db, arrivals.person, arrivals.columns)
+            self._count(arrivals)
+        self._arrivals.clear()
+        self._known.clear()
+
+    def _person(self, text: Text) -> Person:
+        key = text.record, own_article(text.person, text.page.url)
+        if key in self._known:
+            return self._known[key]
+        stored = self._stored(text)
+        if stored:
+            known = filled_in(stored, text.person)
+            person = save_person(self._db, replace(known, gender=text.person.gender))
         else:
-            summary.added += 1
+            person = save_person(self._db, text.person)
+            self._summary.new_people += 1
+        bearers = people_named(self._db, text.person.name)
+        if len(bearers) <= 1 or text.is_specific:
+            self._known[key] = person
+        if len(bearers) > 1 and not (stored or text.found or person.wikidata_id):
+            others = [with_years(self._db, one) for one in bearers]
+            name = handle(replace(person, born=text.record.born), others)
+            _note(self._summary.namesakes, f"{text.place}: {name}")
+        return person
 
+    def _stored(self, text: Text) -> Person | None:
+        person, traces = text.person, [text.trace]
+        same = same_people(self._db, person, traces)
+        is_qualified = text.found and person.name != without_qualifier(person.name)
+        if same and (is_qualified or (name_key(person.name) in self._shared and text.is_specific)):
+            proven = same_people(self._db, person, traces, shared=True)
+            same = proven if proven or len(same) == 1 else same
+        if len(same) == 1:
+            return same[0]
+        # An id or an article of their own tells a new namesake from the others.
+        if same and not (person.wikidata_id or (text.found and person.aliases)):
+            raise ambiguous(person.name, [with_years(self._db, one) for one in same])
+        if text.sought and not person.wikidata_id and people_named(self._db, person.name):
+            raise AmbiguousNameError
+        return None
 
-def add_namesakes(db: Database, people: Iterable[Person], summary: Summary) -> None:
-    """Store first those who share a name with each other and with someone who has no id.
+    def _write(self, person: Person, text: Text) -> tuple[int, bool]:
+        """The page's row, and whether it is new. No other text of the person's is overwritten."""
+        page, digest = text.page, text.trace.digest
+        urls = variants(page.url, digest)
+        rows = self._db.query(
+            "SELECT id, url, text_hash FROM pages WHERE person_id = ?1 AND url IN (?2, ?3) UNION "
+            "SELECT id, url, text_hash FROM pages WHERE person_id = ?1 AND text_hash = ?4",
+            [person.id, *urls[:2], digest],
+        )
+        for row in rows:
+            # A file that was only renamed is the same source. Another address is another source.
+            if row["text_hash"] == digest and (row["url"] in urls or "://" not in page.url):
+                self._renew(person, row["id"], page)
+                return row["id"], False
+        url = next(url for url in urls if url not in {row["url"] for row in rows})
+        return write_page(self._db, person, replace(page, url=url), text.html), True
 
-    Otherwise the first of them to arrive would be taken for that person.
-    """
-    rivals: defaultdict[int, dict[str | None, Person]] = defaultdict(dict)
-    for person in people:
-        stored = find_person(db, person.name, person.wikidata_id)
-        if stored and not stored.wikidata_id:
-            rivals[stored.id][person.wikidata_id] = person
-    with db.transaction():
-        for group in (group for group in rivals.values() if len(group) > 1):
-            for wikidata_id, person in group.items():
-                if wikidata_id and not find_person(db, wikidata_id):
-                    add_person(db, person)
-                    summary.new_people += 1
+    def _renew(self, person: Person, page_id: int, given: Page) -> None:
+        """A text that comes again may bring a date, columns, or an alias that earns it a place."""
+        old = page_in_row(self._db, page_id)
+        page = replace(
+            old,
+            source=old.source if given.url.startswith(given.source) else given.source,
+            dated=given.dated or old.dated,
+            attributes={**old.attributes, **given.attributes},
+        )
+        is_crawled = self._db.query("SELECT 1 FROM links WHERE page_id = ?", [page_id])
+        if not is_crawled:
+            page = replace(
+                page, sections=given.sections, biography=given.biography, reason=given.reason
+            )
+        if page != old or given.reason == SUPPLIED:
+            write_page(self._db, person, page)
+            sql = "UPDATE pages SET fetched_at = ? WHERE id = ?"
+            self._db.conn.execute(sql, [old.fetched_at, page_id])
+
+    def _judge_excerpts(self, arrivals: _Arrivals) -> None:
+        """One paragraph need not name its subject, but a life with a paragraph a row must."""
+        if len(arrivals.places) < 2:
+            return
+        longer = "SELECT 1 FROM pages WHERE person_id = ? AND kept AND words >= ? LIMIT 1"
+        if self._db.query(longer, [arrivals.person.id, EXCERPT_WORDS]):
+            return
+        sql = "SELECT id, text FROM pages WHERE person_id = ? AND words < ? ORDER BY id"
+        rows = self._db.query(sql, [arrivals.person.id, EXCERPT_WORDS])
+        text = "\n\n".join(row["text"] for row in rows)
+        passages = find_passages(text, (), arrivals.person)
+        if passages and not without([(0, len(text))], passages):
+            self._db.conn.executemany(
+                "UPDATE pages SET biography = 0, reason = ? WHERE id = ?",
+                [
+                    (nothing_left(passages), row["id"])
+                    for row in rows
+                    if row["id"] in arrivals.places
+                ],
+            )
+
+    def _count(self, arrivals: _Arrivals) -> None:
+        summary, person = self._summary, arrivals.person
+        rows = self._db.query(
+            "SELECT id, biography, kept, reason, decision, set_aside != '[]' OR repeated != '[]' "
+            "FROM pages WHERE person_id = ?",
+            [person.id],
+        )
+        usable = len(arrivals.new)
+        for page_id, biography, kept, reason, decision, is_partial in rows:
+            if kept and is_partial and (page_id in arrivals.places or arrivals.new):
+                usage = usage_of(person, page_in_row(self._db, page_id))
+                # A new volume may repeat part of a stored one, which then gives way.
+                if usage.left_out and (page_id in arrivals.places or usage.is_repeated):
+                    summary.partly_used += 1
+                    _note(summary.parts, usage)
+            if page_id in arrivals.places and not biography and not decision:
+                is_new = page_id in arrivals.new
+                usable -= is_new
+                summary.added -= is_new
+                summary.unchanged -= not is_new
+                is_misnamed = reason.startswith("it seems")
+                summary.set_aside[_SOMEONE_ELSE if is_misnamed else reason] += 1
+                if is_misnamed:
+                    place = arrivals.places[page_id]
+                    _note(summary.misnamed, f"{place} is not used for {person.name}: {reason}.")
+        # Of two versions the fuller one is used, so it may be the earlier that is set aside.
+        if copies := min(usable, len(self._duplicates(person) - arrivals.duplicates)):
+            summary.added -= copies
+            summary.set_aside[_DUPLICATE] += copies
+
+    def _duplicates(self, person: Person) -> set[int]:
+        sql = "SELECT id FROM pages WHERE person_id = ? AND duplicate_of AND decision IS NULL"
+        return {page_id for (page_id,) in self._db.query(sql, [person.id])}
 
 
 def taking_turns(db: Database, items: Iterable[Item]) -> Iterator[Item]:
@@ -116,46 +278,6 @@ def taking_turns(db: Database, items: Iterable[Item]) -> Iterator[Item]:
             due = time.monotonic() + _TURN_SECONDS
 
 
-def _identified(db: Database, text: Text, digest: str) -> Person | None:
-    person, traces = text.person, [(text.page.url, digest)]
-    if text.found:
-        # Someone who came from a table has no year of birth, but their texts may state one.
-        found = matches(db, person, traces, by_name=False) or [
-            stored
-            for stored in matches(db, person, traces)
-            if born_alike(db, stored, person.born) is not False
-        ]
-        # Only an id or an article of their own would let a namesake be told apart afterwards.
-        apart = person.wikidata_id or person.aliases
-        if len(found) != 1 and not apart and people_named(db, person.name):
-            raise AmbiguousNameError
-        return found[0] if len(found) == 1 else None
-    try:
-        return find_person(db, person.name, person.wikidata_id)
-    except AmbiguousNameError:
-        # The text may have been stored before the namesake was.
-        if len(found := matches(db, person, traces, by_name=False)) == 1:
-            return found[0]
-        raise
-
-
-def _new_url(db: Database, person: Person, page: Page, digest: str) -> str | None:
-    """An address that no other text of the person's has, or None if this text is stored."""
-    urls = variants(page.url, digest)
-    rows = db.query(
-        "SELECT id, url, text_hash FROM pages "
-        "WHERE person_id = ? AND (url IN (?, ?) OR text_hash = ?)",
-        [person.id, *urls[:2], digest],
-    )
-    for row in rows:
-        # A file that was only renamed is the same source. Another address is another source.
-        if row["text_hash"] == digest and (row["url"] in urls or "://" not in page.url):
-            if page.dated:
-                db.conn.execute("UPDATE pages SET dated = ? WHERE id = ?", [page.dated, row["id"]])
-            return None
-    return next(url for url in urls if url not in {row["url"] for row in rows})
-
-
-def _count_duplicates(db: Database, person: Person) -> int:
-    query = "SELECT count(duplicate_of) FROM pages WHERE person_id = ?"
-    return int(db.query(query, [person.id])[0][0])
+def _note(notes: list[Item], note: Item) -> None:
+    if len(notes) < _MAX_LISTED:
+        notes.append(note)

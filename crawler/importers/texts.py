@@ -1,10 +1,15 @@
 """What every reader is given, and the record that it yields."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
-from crawler.corpus.pages import SUPPLIED, Page
+from crawler.corpus.headings import outline_of
+from crawler.corpus.identity import Trace, own_article
+from crawler.corpus.names import as_typed
+from crawler.corpus.pages import SUPPLIED, Page, text_hash
+from crawler.corpus.years import LEAD_CHARACTERS, dated_by
 from crawler.language import is_english
 from crawler.people import Person
 
@@ -23,7 +28,7 @@ def untracked(items: Iterable[Item], doing: str, total: int | None) -> Iterable[
     return items
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Text:
     """One page about one person, read and not yet stored."""
 
@@ -31,10 +36,26 @@ class Text:
     page: Page
     #: Where it was read, for messages: ``bios.csv line 14``.
     place: str
-    attributes: Mapping[str, str] = field(default_factory=dict)
     html: str | None = None
     #: Whether a reader picked the person out of a bulk source, where namesakes abound.
     found: bool = False
+    #: Whether it was picked out for having the name that the user gave.
+    sought: bool = False
+
+    @cached_property
+    def trace(self) -> Trace:
+        return Trace(self.page.url, text_hash(self.page.text), self.page.text[:LEAD_CHARACTERS])
+
+    @cached_property
+    def record(self) -> Person:
+        """The person, with the years that the text gives them."""
+        return dated_by(self.person, [self.page.text])
+
+    @property
+    def is_specific(self) -> bool:
+        """Whether more than a name says whom it is about."""
+        person = self.record
+        return bool(person.wikidata_id or person.born or own_article(person, self.page.url))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +66,29 @@ class Options:
     date: str | None = None
     mapper: Mapper = map
     track: Tracker = untracked
+    #: What evidence should cite them as, in the place of their site or file.
+    source: str | None = None
+    #: ``female``, ``male`` or ``non-binary``, for everyone in the files.
+    gender: str | None = None
+    #: The person's other names.
+    aliases: Sequence[str] = ()
 
     def applied(self, text: Text | str) -> Text | str:
-        if not self.date or isinstance(text, str):
+        if isinstance(text, str):
             return text
-        return replace(text, page=replace(text.page, dated=self.date))
+        person = text.person if text.found and not self.name else as_typed(text.person)
+        if self.aliases and (not self.name or text.person.name == self.name):
+            person = replace(person, aliases=(*person.aliases, *self.aliases))
+        return replace(
+            text,
+            person=replace(person, gender=person.gender or self.gender),
+            page=replace(
+                text.page,
+                dated=self.date or text.page.dated,
+                source=self.source or text.page.source,
+            ),
+            sought=bool(text.found and self.name and not text.person.aliases),
+        )
 
 
 def supplied(page: Page, reason: str = SUPPLIED) -> Page:
@@ -58,4 +97,6 @@ def supplied(page: Page, reason: str = SUPPLIED) -> Page:
         return replace(page, biography=False, reason="no text")
     if not is_english(page.text):
         return replace(page, biography=False, reason="not in English")
-    return replace(page, biography=True, reason=reason)
+    # A table's cell, or a book whose headings are only set in bold, has them in its text.
+    sections = page.sections or outline_of(page.text)
+    return replace(page, biography=True, reason=reason, sections=sections)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from crawler.corpus.pages import Page, pages_of, text_hash
+from crawler.corpus.pages import Page, text_hash
 from crawler.people import Person
 from crawler.processes import batches
 from crawler.web.results import missing_sources
@@ -100,9 +100,8 @@ def analyse_pages(
 
 def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Selection) -> _Job:
     pages: dict[str, tuple[Page, list[Span]]] = {}
-    for page in pages_of(db, person):
-        if spans := selection.spans(page):
-            pages.setdefault(page.text_hash, (page, spans))
+    for page, spans in selection.pages(db, person):
+        pages.setdefault(page.text_hash, (page, spans))
     found = {finder.field: stored_analyses(db, person, finder) for finder in analyser.finders}
     corrections = corrections_of(db, person) if analyser.mentions else ()
     return _Job(person, pages, found, corrections, missing_sources(db, person))

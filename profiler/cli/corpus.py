@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 class Corpus:
     where: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN=VALUE", help="Only the people with this value."),
+        typer.Option(
+            metavar="COLUMN=VALUE", help='Only the people with this value, or "born>1850".'
+        ),
     ] = None
     source: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this site or file.")
@@ -34,6 +36,9 @@ class Corpus:
     before: Annotated[
         str | None, typer.Option(metavar="DATE", help="Only pages dated before this.")
     ] = None
+    after: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only pages dated after this.")
+    ] = None
     scheduler: SchedulerOption = None
     db: DatabaseOption = None
 
@@ -43,7 +48,7 @@ class Corpus:
 
         lists = (self.where, self.source, self.section, self.skip_section)
         where, sources, sections, skipped = (given or () for given in lists)
-        return Selection(where, sources, sections, skipped, self.before)
+        return Selection(where, sources, sections, skipped, self.before, self.after)
 
     @contextmanager
     def opened(self) -> Iterator["Database"]:

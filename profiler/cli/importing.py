@@ -7,7 +7,8 @@ import typer
 
 from profiler.cli.app import DatabaseOption, JsonOption, app
 from profiler.cli.crawling import StrictOption
-from profiler.progress import counted, say, track
+from profiler.cli.pages import describe_usage
+from profiler.progress import counted, printable, say, track
 
 if TYPE_CHECKING:
     from crawler.importers.store import Summary
@@ -18,9 +19,25 @@ _SHOWN_FILES = 5
 @app.command("import")
 def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
-    name: Annotated[
+    names: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--name",
+            metavar="NAME",
+            help="Whom they are about, else each file's name. Repeat it for a shared book.",
+        ),
+    ] = None,
+    aliases: Annotated[
+        list[str] | None,
+        typer.Option("--alias", "--aliases", metavar="NAME", help="Another of the person's names."),
+    ] = None,
+    gender: Annotated[
         str | None,
-        typer.Option("--name", metavar="NAME", help="Whom they are about. Else each file's name."),
+        typer.Option("--gender", metavar="GENDER", help="female, male or non-binary."),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--source", metavar="TEXT", help="What evidence should cite them as."),
     ] = None,
     date: Annotated[
         str | None,
@@ -32,7 +49,8 @@ def import_(
     """Add texts that you already have.
 
     Tables (JSON Lines, CSV, workbooks) need the columns `name` and `text`, and may have `url`,
-    `id` and `date`. Text, Markdown, HTML, PDF, DOCX and EPUB files are each about one person.
+    `id`, `source`, `date`, `gender` and `aliases`. Of a text, Markdown, HTML, PDF, DOCX or EPUB
+    file, only the chapters about the person are used.
     MediaWiki XML dumps and WARC files give their biographies. Any file may be compressed.
     """
     from crawler.importers.sources import read_paths
@@ -41,8 +59,9 @@ def import_(
     from profiler.database import Database
     from profiler.parallel import parallel_map
 
-    options = Options(name, date, parallel_map, track)
-    with read_paths(paths, options) as store_in, Database(db, create=True) as database:
+    others = [alias.strip() for given in aliases or () for alias in given.split(";")]
+    options = Options(None, date, parallel_map, track, source, gender, others)
+    with read_paths(paths, options, names or ()) as store_in, Database(db, create=True) as database:
         try:
             summary = store_in(database)
         except KeyboardInterrupt:
@@ -66,7 +85,7 @@ def merge(
 ) -> None:
     """Add other databases' people, pages and decisions to yours.
 
-    People are joined by Wikidata id, or else by name. The sources are not changed. Where two
+    People are joined as in a crawl or an import. The sources are not changed. Where two
     decisions disagree, the one that came first stays and the other is reported.
     """
     import crawler.merge
@@ -120,8 +139,20 @@ def _print_import(summary: "Summary") -> None:
         print(f"Went on after the {counted(summary.resumed, 'page')} of an interrupted run.")
     for reason, count in summary.set_aside.most_common():
         print(f"Set aside {count:,}: {reason}.")
+    for namesake in summary.namesakes:
+        print(f"{namesake} is kept apart from another person of that name.")
+    for problem in summary.misnamed:
+        say(problem)
+    if summary.misnamed:
+        say("If it is theirs after all, run `profiler keep FILE`, or import it with --alias.")
+    for usage in summary.parts:
+        print(printable(describe_usage(usage)))
+    if unlisted := summary.partly_used - len(summary.parts):
+        print(f"Parts of {counted(unlisted, 'more text')} are left out: see `profiler pages NAME`.")
+    if any(usage.chapters for usage in summary.parts):
+        say("To overrule this: `profiler keep FILE --name NAME --section HEADING`, or `drop`.")
     if files := summary.passed_over:
         shown = ", ".join(files[:_SHOWN_FILES]) + (", …" if files[_SHOWN_FILES:] else "")
         say(f"Passed over {counted(len(files), 'file')} with nothing to import: {shown}")
-    if not summary.usable and not summary.ambiguous:
+    if not summary.usable and not (summary.ambiguous or summary.misnamed):
         say("Error: none of this can be analysed. Import biographies in English.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from crawler.corpus.pages import Page, save_page
-from crawler.corpus.people import add_person, set_attributes
+from crawler.corpus.people import save_person, set_attributes
 from crawler.importers.snapshots import open_snapshots
 from crawler.merge import merge
 from crawler.people import Person
@@ -23,7 +23,7 @@ SHY, BOLD = "She was shy.", "She was bold."
 
 def add(path, person, text=SHY, url=URL, *, decision=None, crawled=None, about=None, **attributes):
     with Database(path, create=True) as db, db.transaction():
-        person = add_person(db, person)
+        person = save_person(db, person)
         set_attributes(db, person, attributes)
         if about:
             row = [person.id, SHY, 8, "shy", "shy", about]
@@ -161,7 +161,7 @@ def test_an_older_source_is_read_and_left_as_it_is(cli):
 
 def test_a_source_in_use_gives_what_it_has_committed(cli):
     with Database("a.db", create=True) as busy:
-        add_person(busy, ADA)
+        save_person(busy, ADA)
         merged(cli, "a.db")
     assert held() == [("Q7259", None)]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from crawler.corpus.years import BORN, YEAR, birth_year
 from crawler.extraction.verdicts.cues import cues
 from crawler.extraction.verdicts.naming import Names, prose_of
-from crawler.people import Person, born_apart, name_key
+from crawler.people import Person, name_key, years_apart
 
 if TYPE_CHECKING:
     from crawler.extraction.document import Document
@@ -31,7 +31,7 @@ def namesake(document: "Document", person: Person) -> str | None:
         stated = early or birth_year(prose_of(document, _OPENING_CHARACTERS))
         years = [int(year) for year in re.findall(YEAR, document.text[:20_000])]
         claims = [stated or 0, *map(int, BORN.findall(document.text[:_OPENING_CHARACTERS]))]
-        if not all(born_apart(year, person.born) for year in claims):
+        if not all(years_apart(year, person.born) for year in claims):
             return None
         if stated and person.born not in (years[:2] if early else years):
             return f"its subject was born in {stated}, and {person.name} in {person.born}"

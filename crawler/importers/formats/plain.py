@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from crawler.corpus.headings import Heading, find_headings
 from crawler.corpus.pages import Page
 from crawler.files.opening import read_text
 from crawler.importers.formats.prose import Prose, check_length
@@ -25,9 +26,13 @@ def read_plain(path: Path) -> Page:
     if len(parts := _GUTENBERG.split(text)) == 3:
         text = parts[1]
     prose, hyphens = Prose(path), Hyphens(text)
-    for block in re.split(r"\n\s*\n", text):
-        for paragraph in _paragraphs(block, hyphens):
-            prose.add(paragraph)
+    start = 0
+    for heading in [*find_headings(text), Heading(len(text), len(text), 0, "")]:
+        for block in re.split(r"\n\s*\n", text[start : heading.start]):
+            for paragraph in _paragraphs(block, hyphens):
+                prose.add(paragraph)
+        prose.heading(heading.level, heading.title)
+        start = heading.end
     return prose.page()
 
 

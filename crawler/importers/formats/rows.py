@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
+from crawler.corpus.columns import ALIAS_COLUMNS, with_columns
 from crawler.corpus.pages import Page, known_licence, text_hash
 from crawler.corpus.queries import ID_COLUMNS, MAX_NAME_CHARACTERS, NAME_COLUMNS
 from crawler.errors import UserError
@@ -29,10 +31,11 @@ def read_rows(path: Path, name: str | None) -> Iterator[Text]:
         attributes = {
             column: value
             for column, value in row.cells.items()
-            if column not in {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *_PAGE_COLUMNS}
+            if column not in {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *ALIAS_COLUMNS, *_PAGE_COLUMNS}
             and 0 < len(value) <= MAX_ATTRIBUTE_CHARACTERS
         }
-        yield Text(_person(row, name), supplied(_page(row)), row.place, attributes)
+        page = supplied(replace(_page(row), attributes=attributes))
+        yield Text(with_columns(_person(row, name), row.cells), page, row.place)
 
 
 def _person(row: Row, default: str | None) -> Person:

@@ -34,7 +34,6 @@ def read_saved_page(path: Path, name: str | None) -> Text:
         return Text(person, page, str(path), html=html, found=True)
     if not person or not (name or _outranks(person.name, name_from(path))):
         person = Person(name_from(path))
-    # The user says whose page it is, so its dates are not held against anyone.
     return Text(Person(person.name, person.wikidata_id), page, str(path), html=html)
 
 

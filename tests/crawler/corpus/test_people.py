@@ -1,10 +1,11 @@
+import re
 from itertools import permutations
 
 import pytest
 
 from crawler.corpus.database import Database
 from crawler.corpus.pages import Page, pages_of, save_page
-from crawler.corpus.people import AmbiguousNameError, add_person, find_person, save_person
+from crawler.corpus.people import AmbiguousNameError, find_person, save_person
 from crawler.people import Person, name_key
 from tests.standin import LOVELACE, LOVELACE_RETOLD
 
@@ -20,20 +21,16 @@ def test_a_key_ignores_case_accents_and_punctuation():
     assert name_key("Dvor\u030ca\u0301k, A.") == name_key("Dvořák_A") == "dvorak a"
 
 
-def test_a_name_gains_an_id_but_a_second_id_is_a_second_person(db):
-    rows = [save_person(db, Person("John Adams", one)).id for one in (None, "Q1", "Q2", "Q1")]
-    assert rows == [1, 1, 2, 1]
-    with pytest.raises(AmbiguousNameError, match=r"Q1.*Q2"):
+def test_a_name_that_several_have_is_refused_with_a_way_to_each(db):
+    people = [
+        save_person(db, Person("John Adams", **facts))
+        for facts in ({"wikidata_id": "Q1"}, {"born": 1803}, {})
+    ]
+    handles = ["Q1", "John Adams (born 1803)", "John Adams (#3)"]
+    with pytest.raises(AmbiguousNameError, match=".*".join(map(re.escape, handles))):
         find_person(db, "john adams")
-
-
-def test_an_id_is_not_given_to_someone_who_only_has_the_name_as_an_alias(db):
-    son = save_person(db, Person("John Quincy Adams", aliases=("John Adams",)))
-    assert save_person(db, Person("John Adams", "Q11806")).id != son.id
-
-
-def test_namesakes_with_different_dates_stay_apart(db):
-    assert [save_person(db, Person("John Adams", born=year)).id for year in (1735, 1803)] == [1, 2]
+    assert [find_person(db, handle) for handle in handles[::2]] == people[::2]
+    assert find_person(db, handles[1]) == people[1]
 
 
 def test_someone_without_an_id_is_not_hidden_by_anothers_alias(db):
@@ -51,7 +48,7 @@ def test_copies_are_marked_alike_in_any_order_of_arrival(db):
         Page("shop", f"{text} {text}", "shop.example", biography=False),
     ]
     for order in permutations(pages):
-        person = add_person(db, Person("Ada Lovelace"))
+        person = save_person(db, Person("Ada Lovelace"))
         for page in order:
             save_page(db, person, page)
         assert [page.url for page in pages_of(db, person)] == ["article", "retold"]
@@ -66,5 +63,5 @@ def test_a_copy_is_kept_once_its_original_has_changed(db):
 
 
 def test_the_exact_spelling_tells_apart_people_who_have_no_ids(db):
-    people = [add_person(db, Person(name)) for name in ("José Martí", "Jose Marti")]
+    people = [save_person(db, Person(name)) for name in ("José Martí", "Jose Marti")]
     assert [find_person(db, person.name) for person in people] == people

@@ -193,8 +193,7 @@ def test_a_warcs_page_does_not_join_a_namesake_whose_text_gives_another_birth(cl
     page = web_page("John Adams", judges_life("John Adams", "in 1735"))
     write_warc(Path("web.warc"), [("https://example.org/biography/1", page.encode())])
     cli("import", "John Adams.txt")
-    summary = cli("import", "web.warc", "--json").json[0]
-    assert summary["set_aside"] == {"may be about a namesake": 1}
+    assert cli("import", "web.warc", "--json").json[0]["new_people"] == 1
 
 
 def test_a_namesakes_page_in_a_warc_is_set_aside(cli):
@@ -226,12 +225,12 @@ import os, sys
 from crawler.importers import bulk, sources
 from profiler.cli import main
 sources.STREAMED_BYTES, bulk._BATCH_BYTES = 0, 5000
-store, signal = bulk.store, int(sys.argv.pop(1))
-def fatal(db, text, summary):
-    store(db, text, summary)
-    if summary.added == 42:
+add, signal = bulk.Store.add, int(sys.argv.pop(1))
+def fatal(store, text):
+    add(store, text)
+    if store._summary.added == 42:
         os.kill(os.getpid(), signal)
-bulk.store = fatal
+bulk.Store.add = fatal
 main()
 """
 

@@ -112,8 +112,8 @@ def test_a_name_beside_an_id_does_not_join_the_namesake_who_holds_that_title(wik
     assert stored("George Clinton")[governor].text == GOVERNOR
 
 
-def test_a_crawled_alias_does_not_swallow_someone_imported_under_it(ada):
-    before = imported("Augusta Ada King", "Everyone thought her clever.")
+def test_a_crawled_alias_does_not_swallow_someone_of_other_years(ada):
+    before = imported("Augusta Ada King", "Augusta Ada King (born 1950) is a singer.")
     assert resolve("Ada Lovelace")[0].person.id != before.id
 
 

@@ -189,8 +189,8 @@ def test_a_stored_profile_loads_no_heavy_library(examples):
     )
 
 
-def test_a_page_that_tells_no_life_does_not_move_a_score(cli, store):
+def test_every_kept_page_is_used(cli, store):
     store(NAME, life(NAME, SHY))
-    before = cli("score", NAME, "--json").json
-    store(NAME, "Stir the flour into the butter and leave it to cool for an hour. " * 12)
-    assert cli("score", NAME, "--json").json == before
+    store(NAME, "The house stood on a hill above the town, and had a large garden. " * 3)
+    kept = sum(page["words"] for page in cli("pages", NAME, "--json").json if page["kept"])
+    assert cli("score", NAME, "--json").json[0]["words"] == kept > len(life(NAME, SHY).split())
