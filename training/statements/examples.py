@@ -1,0 +1,110 @@
+"""Masked sentences with their context, and the codes that the reader should give them.
+
+A code is "no", or a kind's initial with the strength and then the facets: "d2 com+ res-".
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lexicon.masking import MaskedText, shortened
+from lexicon.mentions import Subject
+from lexicon.reader import context
+from lexicon.statements import CODINGS
+from lexicon.traits import FACETS, KINDS
+from training.statements.texts import Text, coded
+
+#: A line for each text: its `url`, the code of each statement by its offset, and the offsets of
+#: the other sentences that were read. All of it is model-labelled.
+LABELS = Path(__file__).with_name("labels.jsonl")
+#: Lines of "code | context | sentence", written by a model.
+WRITTEN = Path(__file__).with_name("written")
+
+#: The reader's outputs.
+COLUMNS = (
+    "statement",
+    *(kind[0] for kind in KINDS),
+    *(FACETS[one.facet].code + "+-"[one.sign < 0] for one in CODINGS),
+)
+_NAMES = {"[S]": "John Smith", "[R]": "Peter Smith", "[X]": "Jones"}
+
+
+class Example(NamedTuple):
+    sentence: list[str]
+    #: What the shipped reader sees before the sentence, and the more that its teacher does.
+    context: list[str]
+    wide_context: list[str]
+    #: None where the sentence was not labelled.
+    code: str | None = None
+    #: "bios", "lives", "books", "written" or "varied".
+    corpus: str = "varied"
+    url: str = ""
+    offset: int = 0
+
+
+def target(code: str) -> np.ndarray:
+    """A probability for each of COLUMNS."""
+    row = np.zeros(len(COLUMNS), np.float32)
+    if code != "no":
+        kind, *facets = code.split()
+        row[[0, COLUMNS.index(kind[0]), *map(COLUMNS.index, facets)]] = 1
+    return row
+
+
+def own_labels() -> dict[str, dict[int, str]]:
+    with LABELS.open(encoding="utf-8") as lines:
+        return {
+            row["url"]: dict.fromkeys(row["others"], "no")
+            | {int(offset): code for offset, code in row["statements"].items()}
+            for row in map(json.loads, lines)
+        }
+
+
+def text_examples(text: Text, codes: dict[int, str]) -> list[Example]:
+    """Every sentence of a text."""
+    masked = MaskedText(text.text, Subject(text.name))
+    return [
+        Example(*_passage(masked, index), codes.get(start), text.corpus, text.url, start)
+        for index, (start, _) in enumerate(masked.spans)
+    ]
+
+
+def coded_examples(text: Text) -> list[Example]:
+    """Every sentence of a text that was coded whole."""
+    codes = {
+        one["start"]: " ".join(
+            [one["kind"][0], *(FACETS[facet[:-1]].code + facet[-1] for facet in one["facets"])]
+        )
+        for one in coded()[text.url]
+    }
+    return [one._replace(code=one.code or "no") for one in text_examples(text, codes)]
+
+
+def written_examples() -> Iterator[Example]:
+    for path in sorted(WRITTEN.glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            for placeholder, name in _NAMES.items():
+                line = line.replace(placeholder, name)
+            code, before, sentence = (part.strip() for part in line.split("|"))
+            text = f"{before} {sentence}".strip()
+            masked = MaskedText(text, Subject(_NAMES["[S]"], gender="male"))
+            # A line that the splitter cuts otherwise than its writer would be coded wrongly.
+            if masked.spans[-1][0] == len(text) - len(sentence):
+                yield Example(*_passage(masked, len(masked.spans) - 1), code, "written")
+
+
+def _passage(masked: MaskedText, index: int) -> tuple[list[str], list[str], list[str]]:
+    first = index
+    while first > index - 2 and not masked.opens_paragraph(first):
+        first -= 1
+    antecedent = masked.antecedent(index)
+    earlier = [antecedent] if antecedent is not None and antecedent < first else []
+    wide = [
+        word
+        for before in [*earlier, *range(first, index)]
+        for word in shortened(masked.sentence(before), 14, 14 if before == index - 1 else 0)
+    ]
+    return masked.sentence(index), context(masked, index), wide
