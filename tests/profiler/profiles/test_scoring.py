@@ -34,7 +34,11 @@ def test_a_new_name_is_crawled_once_and_scored(cli, monkeypatch):
         first = cli("score", "ada lovelace", "Nobody Atall", "--json")
     assert (first.code, "Nobody Atall" in first.err) == (1, True)
     [profile] = first.json
-    assert (profile["name"], profile["id"], profile["method"]) == ("Ada Lovelace", "Q7259", "portrait")
+    assert (profile["name"], profile["id"], profile["method"]) == (
+        "Ada Lovelace",
+        "Q7259",
+        "portrait",
+    )
     assert tuple(profile["traits"]) == TRAITS
     assert cli("score", "Ada Lovelace", "--json").json == first.json
 
