@@ -5,11 +5,18 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from crawler.errors import UserError
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 Item = TypeVar("Item")
+
+#: On Windows a wait with no time limit is deaf to Ctrl-C, so long waits are made of short ones.
+WAKE_SECONDS = 0.2
 
 
 def worker_count() -> int:
@@ -26,12 +33,26 @@ def follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        import psutil
+
+        # On Windows, getppid() goes on giving a parent that has died.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(WAKE_SECONDS)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def result_of(future: "Future[Item]") -> Item:
+    """Like ``future.result()``, but Ctrl-C ends the wait on Windows too."""
+    from concurrent.futures import wait
+
+    while not wait([future], WAKE_SECONDS).done:
+        pass
+    return future.result()
 
 
 def batches(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:

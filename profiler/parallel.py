@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from crawler.errors import UserError
-from crawler.processes import follow, worker_count
+from crawler.processes import follow, result_of, worker_count
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -71,9 +71,9 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
             with _interrupts_held():
                 running.append(executor.submit(function, item))
             if len(running) > 2 * slots:
-                yield running.popleft().result()
+                yield result_of(running.popleft())
         while running:
-            yield running.popleft().result()
+            yield result_of(running.popleft())
     except KeyboardInterrupt:
         if _cluster.get() is None:
             executor.shutdown(wait=False, kill_workers=True)  # type: ignore[call-arg]

@@ -5,11 +5,12 @@ to `sqlite3`, and sqlite-utils is loaded by the first write.
 """
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -33,6 +34,11 @@ _ADVICE = {
 
 def database_path(path: str | Path | None) -> Path:
     return Path(path or os.environ.get("PROFILER_DB") or "profiles.db").expanduser()
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a Windows network drive's server goes into the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
 
 
 class Database:
@@ -115,7 +121,7 @@ class Database:
             and not os.access(self.path.resolve().parent, os.W_OK)
             and not Path(f"{self.path}-wal").exists()
         )
-        return self.path.resolve().as_uri() + ("?mode=ro&immutable=1" if frozen else "")
+        return file_uri(self.path.resolve()) + ("?mode=ro&immutable=1" if frozen else "")
 
     def _scripts(self) -> Iterable[tuple[str, Path]]:
         for group, folder in self.migration_sets.items():

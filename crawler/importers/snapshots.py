@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from crawler.corpus.database import Database
+from crawler.corpus.database import Database, file_uri
 from crawler.errors import UserError
 
 
@@ -22,7 +22,7 @@ class Snapshot(Database):
     def _uri(self) -> str:
         # Even a reader leaves WAL files behind, unless it is told that nobody is writing.
         in_use = Path(f"{self.path.resolve()}-wal").exists()
-        return f"{self.path.resolve().as_uri()}?mode=ro&immutable={int(not in_use)}"
+        return f"{file_uri(self.path.resolve())}?mode=ro&immutable={int(not in_use)}"
 
     def _migrate(self) -> None:
         with closing(self.conn) as original:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from crawler.errors import UserError
+from crawler.processes import WAKE_SECONDS
 from crawler.web import settings as project
 from crawler.web.failures import FetchError
 from crawler.web.fetcher import Fetcher
@@ -59,14 +60,21 @@ def run(spider: type[Spider], plan: Plan) -> Iterator[Any]:
     thread = Thread(target=work, daemon=True)
     thread.start()
     try:
-        while (report := reports.get()) is not _FINISHED:
+        while True:
+            try:
+                report = reports.get(timeout=WAKE_SECONDS)
+            except Empty:
+                continue
+            if report is _FINISHED:
+                return
             if isinstance(report, Exception):
                 raise report
             yield report
     finally:
         with suppress(RuntimeError):  # The loop has closed by itself.
             loop.call_soon_threadsafe(stop.set)
-        thread.join()
+        while thread.is_alive():
+            thread.join(WAKE_SECONDS)
 
 
 class _PageSpider(Spider):

@@ -33,7 +33,7 @@ def store_corrections(db: Database, corrections: Iterable[tuple[Person, Correcti
         db.conn.executemany(
             f"""INSERT INTO corrections (person_id, {", ".join(Correction._fields)})
                 VALUES (?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT DO UPDATE SET about = excluded.about,
+                ON CONFLICT (person_id, sentence, start) DO UPDATE SET about = excluded.about,
                     blind = excluded.blind OR (blind AND about = excluded.about)""",
             [(person.id, *correction) for person, correction in corrections],
         )

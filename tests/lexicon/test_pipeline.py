@@ -34,3 +34,14 @@ def test_a_failed_fetch_says_what_to_do_and_leaves_nothing(tmp_path, monkeypatch
     with pytest.raises(LexiconError, match=r"expected hash.*PROFILER_SPACY_MODEL"):
         asyncio.run(as_in_a_notebook())
     assert list((tmp_path / "cache").iterdir()) == []
+
+
+def test_offline_the_model_is_not_fetched(tmp_path, monkeypatch):
+    monkeypatch.delenv("PROFILER_SPACY_MODEL", raising=False)
+    monkeypatch.setenv("PROFILER_OFFLINE", "1")
+    monkeypatch.setattr(pipeline, "MODEL", "absent_model")
+    monkeypatch.setattr(pipeline, "CHANNEL", (tmp_path / "channel").as_uri())
+    monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path / "cache")
+    with pytest.raises(LexiconError, match="--offline forbids"):
+        pipeline.model_path()
+    assert not (tmp_path / "cache").exists()

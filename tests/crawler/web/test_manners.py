@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from email.utils import formatdate
+from ipaddress import ip_address
 from itertools import pairwise
 
 import pytest
@@ -210,18 +211,31 @@ def test_without_a_contact_only_loopback_is_asked(site, monkeypatch):
     assert "PROFILER_CONTACT" in outcome.problem
 
 
-def test_a_self_signed_certificate_is_refused(wiki, tmp_path):
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_certificate_is_checked_against_the_systems_store(tmp_path, monkeypatch, trusted):
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
     now = datetime.datetime.now(datetime.UTC)
-    certificate = x509.CertificateBuilder(
-        name, name, key.public_key(), 1, now, now + datetime.timedelta(1)
-    ).sign(key, hashes.SHA256())
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + datetime.timedelta(1))
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False
+        )
+        .sign(key, hashes.SHA256())
+    )
     pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
     (tmp_path / "site.pem").write_bytes(private + certificate.public_bytes(pem))
+    if trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "site.pem"))
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "site.pem")
     with Site(tls=context) as site:
-        assert "certificate" in visit(site.serve("/life", RETOLD)).notes[0]
+        site.person("Ada Lovelace", "Q7259", LOVELACE)
+        outcome = visit(wikipedia=site.url, wikidata=site.url)
+    if trusted:
+        assert outcome.kept == 1
+    else:
         assert site.seen == []
+        assert "could not be verified (self-signed certificate)" in outcome.problem
+        assert "trust store" in outcome.problem
