@@ -98,7 +98,13 @@ def fit_topics(
 
 
 def _model(settings: TopicSettings) -> Any:
-    import tomotopy
+    try:
+        import tomotopy
+    except ImportError:
+        raise UserError(
+            "Finding topics needs tomotopy, which has no ready build for this machine. With a C++ "
+            "compiler, `pip install tomotopy` builds it."
+        ) from None
 
     each = settings.alpha / settings.topics
     model = tomotopy.LDAModel(k=settings.topics, alpha=each, eta=settings.beta, seed=settings.seed)
