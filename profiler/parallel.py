@@ -22,6 +22,8 @@ Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
 # Each worker has a core, so the linear algebra inside it must not start threads of its own.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# loky takes a worker that has grown by 300 MB for a leak, and restarts it with a warning.
+_WORKER_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 
 _cluster: ContextVar["tuple[Executor, int] | None"] = ContextVar("cluster", default=None)
 
@@ -111,6 +113,6 @@ def _local_pool() -> "tuple[Executor, int] | None":
     if (workers := worker_count()) == 1:
         return None
     executor = loky.get_reusable_executor(
-        workers, timeout=60, env=_ONE_THREAD, initializer=follow, initargs=(os.getpid(),)
+        workers, timeout=60, env=_WORKER_ENVIRONMENT, initializer=follow, initargs=(os.getpid(),)
     )
     return executor, workers
