@@ -16,7 +16,7 @@ UNDETERMINED = "und"
 _SAMPLE_CHARACTERS = 200
 # A corpus's languages are those of this share of its authors, in a sample of about this many.
 _LEAST_SHARE = 0.03
-_CENSUS = 400
+_CENSUS = 300
 _LEAST_LETTERS = 40
 # By how much, in log-likelihood per character, another language must beat the model's.
 _MARGIN = 0.1

@@ -19,8 +19,8 @@ from profiler.study.corpus.messages import Message, MessageSource, read_messages
 from profiler.study.prediction.learner import Pairs
 
 # An author's language is judged from the starts of a few of their messages.
-_SAMPLE_MESSAGES = 5
-_SAMPLE_CHARACTERS = 400
+_SAMPLE_MESSAGES = 4
+_SAMPLE_CHARACTERS = 200
 
 
 class AuthorTally:

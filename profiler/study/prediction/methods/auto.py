@@ -31,7 +31,7 @@ from profiler.study.prediction.learner import (
 from profiler.study.prediction.protection import Protected
 
 #: The most features of each kind, and the kind's share of the first model's kernel.
-KINDS = {"words": (20_000, 0.5), "pairs": (20_000, 0.25), "characters": (8_000, 0.3)}
+KINDS = {"words": (20_000, 0.5), "pairs": (20_000, 0.25), "characters": (5_000, 0.3)}
 MODELS = ("all n-grams", "strongest cues")
 BANDS = 8
 _MIN_USERS = 3
