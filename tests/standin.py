@@ -9,7 +9,15 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote
 
-ROBOTS = "User-agent: *\nDisallow: /w/\nDisallow: /api/\nDisallow: /wiki/Special:Search\n"
+#: What Wikipedia and Wikidata forbid, and the one exception. SearXNG forbids its queries too.
+ROBOTS = """User-agent: *
+Disallow: /w/
+Disallow: /api/
+Disallow: /sparql
+Disallow: /wiki/Special:
+Allow: /wiki/Special:EntityData/*.
+Disallow: /*?*q=*
+"""
 #: Wikimedia's answer to a User-Agent that it does not accept.
 BAD_AGENT = "Set a user-agent that says who you are, and keep to the robot policy."
 

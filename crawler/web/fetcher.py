@@ -72,8 +72,9 @@ def successful(answer: Response | FetchError) -> Response:
         raise ForbiddenError(
             f"was refused with status {status}{f' (“{excuse}”)' if excuse else ''}"
         )
-    kind = PassingError if status >= 500 or status in (408, 429) else FetchError
-    raise kind(f"was refused with status {status}")
+    if status >= 500 or status in (408, 429):
+        raise PassingError(f"was not available (status {status})")
+    raise FetchError(f"was refused with status {status}")
 
 
 def as_fetched(response: Response, stored: Fetched | None) -> Fetched:

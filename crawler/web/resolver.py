@@ -229,4 +229,6 @@ def check_name(person: Person, name: str | None, title: str = "") -> None:
 
 
 def _unreachable(service: str, url: str, error: FetchError) -> UnresolvedError:
-    return UnresolvedError(f"{service} at {url} {error}. {error.advice}".rstrip(), cause=error)
+    return UnresolvedError(
+        f"{service}'s page at {url} {error}. {error.advice}".rstrip(), cause=error
+    )

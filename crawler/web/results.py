@@ -7,7 +7,10 @@ from typing import Literal
 from crawler.corpus.database import Database
 from crawler.people import Person
 
-_WAITING = "is waiting for a crawl that may follow it"
+#: Of the links that gave no page, a `failed` one is final, and a `pending` one will be tried.
+Status = Literal["kept", "dropped", "failed", "pending"]
+
+_WAITING = "has not been fetched yet"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +24,7 @@ class Candidate:
 @dataclass(frozen=True, slots=True)
 class SourceResult:
     url: str
-    #: Of those that gave no page, a `failed` one is final, and a `pending` one will be tried.
-    status: Literal["kept", "dropped", "failed", "pending"]
+    status: Status
     words: int
     reason: str
 
@@ -89,20 +91,25 @@ def sources_of(db: Database, person: Person) -> tuple[SourceResult, ...]:
 
 
 def unfetched(db: Database, person: Person) -> list[SourceResult]:
-    return [
-        SourceResult(url, "failed" if checked_at else "pending", 0, f"it {problem}")
-        for url, _, problem, checked_at, _ in _fruitless(db, person)
-    ]
+    sources = []
+    for url, origin, problem, checked_at, _ in _fruitless(db, person):
+        subject = "the name of an occupation or gender" if _is_label(person, url, origin) else "it"
+        status: Status = "failed" if checked_at else "pending"
+        sources.append(SourceResult(url, status, 0, f"{subject} {problem}"))
+    return sources
 
 
 def missing_sources(db: Database, person: Person) -> dict[str, str]:
     """The addresses that a crawl knew of and got no text from, each with a sentence on why."""
-    names = {"entity": "Wikidata's entity", "wikipedia": "Wikipedia", "search": "The search"}
+    names = {
+        "entity": "Wikidata's entity",
+        "wikipedia": "Wikipedia's article",
+        "search": "The search",
+    }
     missing = {}
     for url, origin, problem, checked_at, replaced in _fruitless(db, person):
-        if origin == "entity" and not url.endswith(f"/{person.wikidata_id}.json"):
-            continue  # Only a label is lacking.
-        if not replaced and not (origin == "wikipedia" and checked_at):
+        has_no_article = origin == "wikipedia" and checked_at
+        if not (replaced or has_no_article or _is_label(person, url, origin)):
             missing[url] = f"{names.get(origin, url)} {problem}."
     return missing
 
@@ -114,6 +121,10 @@ def closing_words(results: Sequence[CrawlResult], contact: str | None) -> str:
         step = "add --web" if contact else "set PROFILER_CONTACT (and with a mirror, add --web)"
         words += f" Links to other sites were left ({waiting:,}): to follow them, {step}."
     return words
+
+
+def _is_label(person: Person, url: str, origin: str) -> bool:
+    return origin == "entity" and not url.endswith(f"/{person.wikidata_id}.json")
 
 
 def _fruitless(db: Database, person: Person) -> list[tuple[str, str, str, str | None, bool]]:

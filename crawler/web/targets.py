@@ -2,13 +2,22 @@
 
 from dataclasses import replace
 
-from crawler.addresses import article_url
-from crawler.corpus.people import AmbiguousNameError, find_person, save_person, set_attributes
+from crawler.addresses import article_title, article_url
+from crawler.corpus.database import Database
+from crawler.corpus.identity import Trace, same_people
+from crawler.corpus.people import (
+    AmbiguousNameError,
+    find_person,
+    people_named,
+    save_person,
+    set_attributes,
+)
 from crawler.corpus.queries import Query
-from crawler.people import Person, name_key
+from crawler.people import Person, name_key, without_qualifier
 from crawler.web.failures import (
     FetchError,
     MissingPageError,
+    NoArticleError,
     PassingError,
     UnreachableError,
     UnresolvedError,
@@ -16,7 +25,6 @@ from crawler.web.failures import (
 from crawler.web.frontier import Frontier
 from crawler.web.links import LOOKUPS, Fetched, Link, Origin
 from crawler.web.plan import Plan
-from crawler.web.recognition import save_identity
 from crawler.web.resolver import Resolution, check_name
 from crawler.web.results import CrawlResult, sources_of
 
@@ -52,8 +60,13 @@ class Target:
         return bool(self._article()) and not any(link.origin in LOOKUPS for link in due)
 
     def stored_article(self) -> Fetched | None:
+        """At its address on this crawl's Wikipedia, which may not be the earlier crawl's."""
         link = self._article()
-        return self._frontier.stored_copy(self.person, link) if self.person and link else None
+        copy = self._frontier.stored_copy(self.person, link) if self.person and link else None
+        title = article_title(copy.url) if copy else None
+        return (
+            replace(copy, url=article_url(self._plan.wikipedia, title)) if copy and title else copy
+        )
 
     def resolved(self, resolution: Resolution, links: list[Link]) -> list[Link]:
         """Take the person whom a lookup found, with their links. Return those to follow now."""
@@ -194,7 +207,7 @@ class Target:
     def _save_resolved(self, resolution: Resolution) -> Person:
         frontier = self._frontier
         known = self.person if self.person and self.person.id else None
-        person = save_identity(frontier.db, resolution, self._plan.wikipedia, known)
+        person = _save_identity(frontier.db, resolution, self._plan.wikipedia, known)
         keys = [self._key, person.wikidata_id, *resolution.titles[:1]]
         frontier.remember(person, filter(None, keys))
         frontier.clear_lookups(person)
@@ -221,9 +234,36 @@ class Target:
         link = held or Link(article_url(self._plan.wikipedia, self._key), Origin.WIKIPEDIA)
         if self.query.wikidata_id:
             link = Link(self._plan.entity_url(self.query.wikidata_id), Origin.ENTITY)
-        problem = str(failure.cause or "is no person's article")
+        absent = isinstance(failure, NoArticleError)
+        problem = str(failure.cause or ("does not exist" if absent else "is no person's article"))
         self._frontier.settle(person, link, problem=problem, done=failure.lasting)
 
     def _record(self, person: Person, link: Link, error: FetchError) -> None:
         done = not isinstance(error, PassingError)
         self._frontier.settle(person, link, problem=str(error), done=done)
+
+
+def _save_identity(
+    db: Database, identity: Resolution, wikipedia: str, known: Person | None
+) -> Person:
+    """Store the person, joined to a stored one only on evidence that they are the same.
+
+    `known` is whom the same query led to before.
+    """
+    aliases = (*identity.person.aliases, *filter(None, [*identity.titles, identity.given]))
+    person = replace(identity.person, aliases=aliases)
+    if known and not (known.wikidata_id or person.wikidata_id):
+        return save_person(db, replace(person, id=known.id))
+    articles = [Trace(article_url(wikipedia, title)) for title in identity.titles]
+    # A title like "John Smith (explorer)" shows that others have the name.
+    shared = not identity.given and any(
+        title != without_qualifier(title) for title in identity.titles
+    )
+    same = same_people(db, person, articles, shared=shared)
+    if len(same) == 1:
+        return save_person(db, replace(person, id=same[0].id))
+    # An id-less namesake is easier to name if this person does not take the very same name.
+    namesakes = [one for one in people_named(db, person.name) if one.wikidata_id is None]
+    if namesakes and identity.titles:
+        person = replace(person, name=identity.titles[0], aliases=(person.name, *person.aliases))
+    return save_person(db, person)

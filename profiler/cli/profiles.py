@@ -12,7 +12,7 @@ from crawler.errors import UserError
 from profiler.cli import choices
 from profiler.cli.app import JsonOption, app
 from profiler.cli.corpus import Corpus, on_corpus
-from profiler.cli.gathering import OfflineOption, gathered
+from profiler.cli.people import OfflineOption, find_or_crawl
 from profiler.cli.terminal import print_json, print_paragraph
 from profiler.progress import printable, say
 from profiler.render.output import check_outputs, dump_csv
@@ -61,7 +61,7 @@ def score(
         if not profile.reading:
             raise UserError(f"The text was not scored: {profile.reason}.")
         return
-    found, complete = gathered(corpus.db, asked, offline=offline)
+    found, complete = find_or_crawl(corpus.db, asked, offline=offline)
     with corpus.opened() as database:
         profiles = scoring.score(
             database, found, model=chosen, lexicon=markers, selection=corpus.selection

@@ -293,3 +293,11 @@ def test_a_crawl_keeps_a_text_that_was_imported_from_the_same_address(ada, cli, 
         "She was shy.": not dropped,
         "\n\n".join(LOVELACE): not dropped,
     }
+
+
+def test_a_stored_article_is_renewed_from_the_mirror_that_is_set_now(ada, wiki, site, stored):
+    crawl(None, ["Ada Lovelace"])
+    wiki.seen.clear()
+    moved = site.person("Ada Lovelace", "Q7259", LOVELACE, born=1815)
+    (result,) = crawl(None, ["Ada Lovelace"], refresh=True, wikipedia=site.url, wikidata=site.url)
+    assert (result.problem, list(stored()), wiki.seen) == (None, [moved], [])

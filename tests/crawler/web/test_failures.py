@@ -51,7 +51,9 @@ def test_a_profile_tries_wikidata_again_and_gains_its_sources(wiki, score, store
     whole = wiki.routes[ENTITY]
     wiki.serve(ENTITY, Reply(status=status))
     visit()
-    assert missing() == [f"Wikidata's entity was refused with status {status}."]
+    (lack,) = missing()
+    assert lack.startswith("Wikidata's entity was")
+    assert f"status {status}" in lack
 
     wiki.serve(ENTITY, whole)
     wiki.seen.clear()
@@ -82,7 +84,7 @@ def test_someone_stored_while_wikipedia_was_down_gains_their_article(ada, wiki, 
     page = wiki.routes["/wiki/Ada_Lovelace"]
     wiki.article("Ada Lovelace", Reply(status=500))
     visit(site.serve("/life", RETOLD))
-    assert missing() == ["Wikipedia was refused with status 500."]
+    assert missing() == ["Wikipedia's article was not available (status 500)."]
     wiki.article("Ada Lovelace", page)
     assert score("Ada Lovelace").json[0]["id"] == "Q7259"
     assert missing() == []

@@ -1,4 +1,4 @@
-"""Make sure that the people asked for are in the database, by a crawl if need be."""
+"""The people whom a command is asked about: those who are stored, and those to crawl first."""
 
 import os
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ OfflineOption = Annotated[
 ]
 
 
-def gathered(
+def find_or_crawl(
     db: Path | None, queries: Sequence[Query] | None, *, offline: bool
 ) -> tuple[list[Person] | None, bool]:
     """The people who could be found, and whether that is all. The others are reported.
@@ -103,4 +103,6 @@ def _retry(db: Path | None, rows: set[int] | None) -> dict[int, Person]:
     ):
         if result.person and result.person.id == row:
             completed[row] = result.person
+        if result.fetched:
+            say(result.summary())
     return completed
