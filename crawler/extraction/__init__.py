@@ -4,6 +4,7 @@ from crawler.addresses import archived_url, site_of
 from crawler.corpus.pages import Page, known_licence
 from crawler.extraction import wikisource
 from crawler.extraction.document import Document, read_document
+from crawler.extraction.lives import own_life
 from crawler.extraction.markup import decode
 from crawler.extraction.verdicts import Verdict, judge
 from crawler.people import Person
@@ -17,6 +18,7 @@ def page_from_html(
     `url` may be a file's name. `strict` applies the paper's meta-tag filter as well.
     """
     document = read_document(html if isinstance(html, str) else decode(html), url)
+    document = own_life(document, person)
     return as_page(document, judge(document, person, strict=strict))
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from crawler.corpus.pages import Outline
-from crawler.extraction import article, leads, mediawiki, paging, wikisource
+from crawler.extraction import article, leads, lives, mediawiki, paging, wikisource
 from crawler.extraction.markup import Head, parse, read_head
 from crawler.extraction.prose import assemble
 from crawler.extraction.wiki import Wiki, read_wiki
@@ -28,6 +28,8 @@ class Document:
     citations: tuple[leads.Citation, ...] = ()
     #: The work on Wikisource that the text is from.
     work: str | None = None
+    #: Where each further life starts, in an entry there that tells several.
+    life_starts: tuple[int, ...] = ()
     #: The titles that a disambiguation page lists, each with its line.
     entries: tuple[tuple[str, str], ...] = ()
     next_url: str | None = None
@@ -56,7 +58,9 @@ def read_document(
         )
     if transcribed or wikisource.is_wikisource(html, head, wiki):
         entry, work = wikisource.as_entry(wiki, content), wikisource.work_of(wiki)
-        return Document(url, head, *assemble(wikisource.blocks(content)), entry, work=work)
+        text, sections = assemble(wikisource.blocks(content))
+        starts = lives.life_starts(content, text)
+        return Document(url, head, text, sections, entry, work=work, life_starts=starts)
     links = tuple(mediawiki.external_links(content, url))
     splits, citations = leads.split_titles(content), leads.archived_citations(content, url)
     text, sections = assemble(mediawiki.blocks(content))

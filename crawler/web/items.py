@@ -7,6 +7,7 @@ from crawler.corpus.pages import Page, known_licence
 from crawler.extraction import as_page
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.leads import is_split_from
+from crawler.extraction.lives import own_life
 from crawler.extraction.verdicts import Verdict, judge, judge_entry, judge_part
 from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person
@@ -40,6 +41,7 @@ def linked_page(
     """The page, and the link that it leads on to."""
     quotations, transcribed = link.origin == Origin.WIKIQUOTE, link.origin == Origin.WIKISOURCE
     document = read_document(html, url, quotations=quotations, transcribed=transcribed)
+    document = own_life(document, person)
     page = as_page(document, _verdict(document, link, person, strict))
     if quotations:
         return _on_wikimedia(page, "en.wikiquote.org"), None

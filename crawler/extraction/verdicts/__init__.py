@@ -60,6 +60,7 @@ def judge_entry(document: "Document", person: Person) -> Verdict:
     verdict = judge(document, person)
     if (
         verdict.biography
+        or document.life_starts
         or _unreadable(document)
         or (document.wiki and document.wiki.disambiguation)
     ):
@@ -80,6 +81,8 @@ def by_rule(document: "Document", person: Person | None) -> Verdict | None:
         return Verdict(False, 'it has no "Quotes about" section')
     if verdict := _unreadable(document):
         return verdict
+    if person and document.life_starts:
+        return Verdict(False, f"it tells several lives, and none has the years of {person.name}")
     if person and wiki and is_split_from(wiki.title, person):
         return Verdict(True, f"it is split off from the article on {person.name}")
     if person and (reason := _someone_else(document, person)):
