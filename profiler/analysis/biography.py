@@ -131,6 +131,8 @@ class Biography:
     lexicon: Lexicon
     #: The addresses that a crawl got no text from, each with a sentence on why.
     missing: Mapping[str, str] = field(default_factory=dict)
+    #: The name of whatever found the statements, if they were looked for.
+    reader: str | None = None
 
     @property
     def words(self) -> int:

@@ -31,6 +31,18 @@ class Finder(Protocol):
         """For each text, what it holds, in order."""
 
 
+class Reader(Finder, Protocol):
+    """A finder of statements. Profiles carry its `name`."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A short hash of whatever in the package decides its answers."""
+
+    @property
+    def wording(self) -> str:
+        """What it is and how it reads, as a noun phrase for a paper's methods."""
+
+
 @dataclass(frozen=True)
 class AdjectiveFinder:
     """The paper's 435 adjectives, whomever they describe."""
@@ -71,11 +83,13 @@ class MentionFinder:
 
 @dataclass(frozen=True)
 class StatementFinder:
-    """The package's own reader of statements. Any finder with this `field` can stand in for it."""
+    """The package's own reader of statements."""
 
     field: ClassVar[str] = "statements"
     cost: ClassVar[int] = 8
-    name = "statements"
+    name = "shipped"
+    fingerprint = STATEMENTS_VERSION
+    wording = f"the package's own reader, a small neural network (fingerprint {fingerprint})"
 
     def version(self, person: Person) -> str:
         return f"{STATEMENTS_VERSION} {subject_key(person)}"
@@ -84,7 +98,7 @@ class StatementFinder:
         return find_statements([(text, subject_of(person)) for text, person in pages])
 
 
-READER: Finder = StatementFinder()
+READER: Reader = StatementFinder()
 
 
 def subject_of(person: Person) -> Subject:

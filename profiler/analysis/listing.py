@@ -7,7 +7,7 @@ from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography, CitedMention, CitedStatement
-from profiler.analysis.finders import READER, Finder
+from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import Analyser, analyse, analyse_pages
 from profiler.database import Database
 from profiler.selection import EVERYTHING, Names, Selection
@@ -37,7 +37,7 @@ def statements(
     db: Database,
     names: Names = None,
     *,
-    reader: Finder = READER,
+    reader: Reader = READER,
     lexicon: Lexicon | None = None,
     selection: Selection = EVERYTHING,
 ) -> Iterator[CitedStatement]:
@@ -48,7 +48,7 @@ def statements(
 
 
 def text_statements(
-    text: str, name: str = "", *, reader: Finder = READER, lexicon: Lexicon | None = None
+    text: str, name: str = "", *, reader: Reader = READER, lexicon: Lexicon | None = None
 ) -> list[CitedStatement]:
     """The statements in a text that is stored nowhere. Without a name, its subject is inferred."""
     pages = [(Person(name), Page("", text, ""))]

@@ -14,7 +14,7 @@ from lexicon.mentions import Mention
 from lexicon.statements import Statement
 from profiler.analysis.biography import AnalysedPage, Biography
 from profiler.analysis.corrections import Correction, apply_corrections, corrections_of
-from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder
+from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder, Reader
 from profiler.analysis.store import Analysis, store_analyses, stored_analyses
 from profiler.database import Database
 from profiler.parallel import parallel_map
@@ -38,7 +38,7 @@ class Analyser:
     mentions: bool = True
     adjectives: bool = False
     #: The reader of statements, if they are wanted.
-    reader: Finder | None = None
+    reader: Reader | None = None
 
     @property
     def finders(self) -> list[Finder]:
@@ -131,10 +131,11 @@ def _work(
             job.found[finder.field][key] = found
             version = finder.version(job.person)
             analyses.append(Analysis(job.person.id, key, finder, version, found))
-    return analyses, [finish(_biography(job, analyser.lexicon)) for job in jobs]
+    return analyses, [finish(_biography(job, analyser)) for job in jobs]
 
 
-def _biography(job: _Job, lexicon: Lexicon) -> Biography:
+def _biography(job: _Job, analyser: Analyser) -> Biography:
+    lexicon, reader = analyser.lexicon, analyser.reader.name if analyser.reader else None
     pages = []
     for key, (page, spans) in job.pages.items():
         found = {kind: by_text[key] for kind, by_text in job.found.items()}
@@ -143,7 +144,7 @@ def _biography(job: _Job, lexicon: Lexicon) -> Biography:
         )
         selected = {kind: _within(records, spans) for kind, records in found.items()}
         pages.append(AnalysedPage(page, spans, recoded=recoded, **selected))
-    return Biography(job.person, pages, lexicon, job.missing)
+    return Biography(job.person, pages, lexicon, job.missing, reader)
 
 
 def _within(found: list[Found], spans: list[Span]) -> list[Found]:

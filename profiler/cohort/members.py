@@ -9,6 +9,7 @@ from crawler.people import Person
 from lexicon.markers import Lexicon
 from profiler.analysis.biography import Biography, CitedMention
 from profiler.analysis.corrections import corrections_of
+from profiler.analysis.finders import Reader
 from profiler.analysis.pipeline import analyse
 from profiler.database import Database
 from profiler.models.model import Model
@@ -30,10 +31,17 @@ class Member:
 
 
 def read_members(
-    db: Database, names: Names, model: Model, lexicon: Lexicon | None, selection: Selection
+    db: Database,
+    names: Names,
+    model: Model,
+    lexicon: Lexicon | None,
+    reader: Reader,
+    selection: Selection,
 ) -> list[Member]:
     people = selection.people(db, names)
-    members = analyse(db, people, partial(_member, model), model.analyser(lexicon), selection)
+    members = analyse(
+        db, people, partial(_member, model), model.analyser(lexicon, reader), selection
+    )
     return [_with_users_own(db, *pair) for pair in zip(people, members, strict=True)]
 
 

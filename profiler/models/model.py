@@ -12,7 +12,7 @@ import numpy as np
 from crawler.errors import UserError
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
-from profiler.analysis.finders import READER, Finder
+from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import Analyser
 from profiler.model_file import load_model, save_model
 from profiler.models.features import Features
@@ -90,7 +90,7 @@ class Model:
             found.append(float(np.clip((below + 100 - above) / 2, 1, 99)))
         return found
 
-    def analyser(self, lexicon: Lexicon | None = None, reader: Finder = READER) -> Analyser:
+    def analyser(self, lexicon: Lexicon | None = None, reader: Reader = READER) -> Analyser:
         """What a profile by this model needs to have found in a text."""
         lexicon = lexicon or default_lexicon()
         if self.lexicon not in (None, lexicon.fingerprint):

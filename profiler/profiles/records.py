@@ -125,6 +125,8 @@ class Profile:
     reason: str | None
     #: The number of distinct statements.
     statements: int = 0
+    #: What found them: "shipped", or "llm" and the name of the user's language model.
+    reader: str | None = None
     #: A few plain sentences, from the clearest facets.
     summary: Sequence[str] = ()
     #: What would fill a thin profile out.

@@ -12,7 +12,17 @@ from profiler.render.frames import data_frame
 if TYPE_CHECKING:
     import pandas
 
-_PERSON = ("name", "id", "words", "described", "method", "held_out", "reason", "statements")
+_PERSON = (
+    "name",
+    "id",
+    "words",
+    "described",
+    "method",
+    "held_out",
+    "reason",
+    "statements",
+    "reader",
+)
 _TRAIT = (
     "probability",
     "verdict",

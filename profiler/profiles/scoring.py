@@ -12,7 +12,7 @@ from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from profiler.analysis.biography import SIGNS, Biography
-from profiler.analysis.finders import READER, Finder
+from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import analyse, analyse_pages
 from profiler.analysis.remarks import remarks_of
 from profiler.analysis.screening import NOT_ENGLISH, screened
@@ -34,7 +34,7 @@ def score(
     *,
     model: Model | None = None,
     lexicon: Lexicon | None = None,
-    reader: Finder = READER,
+    reader: Reader = READER,
     selection: Selection = EVERYTHING,
 ) -> Iterator[Profile]:
     """The profiles of the named people, or of everyone, as portraits unless given another model."""
@@ -51,7 +51,7 @@ def score_text(
     *,
     model: Model | None = None,
     lexicon: Lexicon | None = None,
-    reader: Finder = READER,
+    reader: Reader = READER,
 ) -> Profile:
     """The profile of a text, which is stored nowhere. Without a name, its subject is inferred."""
     model = model or Model.shipped()
@@ -74,6 +74,7 @@ def profile_of(model: Model, biography: Biography) -> Profile:
         traits=None,
         reason=reason,
         statements=portrait.statements,
+        reader=biography.reader,
         facets=portrait.facets(),
         by_source=portrait.by_source(),
         by_period=portrait.by_period(),

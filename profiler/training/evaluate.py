@@ -16,7 +16,7 @@ from crawler.files.tables import read_table
 from crawler.people import name_key
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography
-from profiler.analysis.finders import READER, Finder
+from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import Analyser, analyse_pages
 from profiler.database import Database
 from profiler.models.features import Features, features_by_source, features_of
@@ -107,7 +107,7 @@ def evaluate(
     protect: bool = True,
     revisions: str | Path | None = None,
     lexicon: Lexicon | None = None,
-    reader: Finder = READER,
+    reader: Reader = READER,
     selection: Selection = EVERYTHING,
 ) -> Evaluation:
     """`revisions` is a table (name, text) of other versions of some of the people's texts."""

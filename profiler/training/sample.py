@@ -16,7 +16,7 @@ from lexicon.markers import Lexicon
 from lexicon.names import infer_gender
 from lexicon.traits import TRAITS
 from profiler.analysis.biography import MIN_WORDS, Biography
-from profiler.analysis.finders import READER, Finder
+from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import Analyser, analyse
 from profiler.database import Database
 from profiler.models.features import Features, features_of
@@ -119,7 +119,7 @@ class Sample:
         return replace(self, traits=traits)
 
 
-def analyser_for(methods: Sequence[Needs], lexicon: Lexicon, reader: Finder) -> Analyser:
+def analyser_for(methods: Sequence[Needs], lexicon: Lexicon, reader: Reader) -> Analyser:
     """What any of these methods needs. Statements need the mentions that users have coded."""
     return Analyser(
         lexicon,

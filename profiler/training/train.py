@@ -7,8 +7,8 @@ import numpy as np
 
 from crawler.files.frames import TableSource, table_name
 from lexicon.markers import Lexicon, default_lexicon
-from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION, STATEMENTS_VERSION
-from profiler.analysis.finders import READER, Finder
+from lexicon.version import ADJECTIVES_VERSION, MENTIONS_VERSION
+from profiler.analysis.finders import READER, Reader
 from profiler.database import Database
 from profiler.models.folds import deal_folds
 from profiler.models.methods import DEFAULT_LEARNER, method_named
@@ -28,7 +28,7 @@ def train(
     *,
     protect: bool = True,
     lexicon: Lexicon | None = None,
-    reader: Finder = READER,
+    reader: Reader = READER,
     selection: Selection = EVERYTHING,
 ) -> Model:
     """Fit a method on everyone, and once more for each fold, to say how well it does.
@@ -53,7 +53,7 @@ def train(
             "gender_protected": protect and needs.topics,
             "text": selection.describe() or "all kept pages",
             "analyser": ADJECTIVES_VERSION if needs.adjectives else MENTIONS_VERSION,
-            "reader": f"{reader.name} {STATEMENTS_VERSION}" if needs.statements else None,
+            "reader": f"{reader.name} {reader.fingerprint}" if needs.statements else None,
         },
         performance={
             measure: {
