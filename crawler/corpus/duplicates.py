@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from crawler.corpus.database import Database
 from crawler.corpus.passages import SUPPLIED, Omission, Span, without
@@ -36,8 +37,24 @@ def phrases(text: str) -> frozenset[int]:
     return frozenset(map(hash, _PHRASE.findall(_plain(text))))
 
 
+class _Sentence(NamedTuple):
+    span: Span
+    key: int
+    phrases: tuple[int, ...]
+
+
 # A crawl compares a person's pages again after each new one.
 _page_phrases = lru_cache(maxsize=64)(phrases)
+
+
+@lru_cache(maxsize=64)
+def _page_sentences(text: str, prose: tuple[Span, ...]) -> list[_Sentence]:
+    sentences = []
+    for found in (one for span in prose for one in _SENTENCE.finditer(text, *span)):
+        plain = _plain(found[0])
+        own = tuple(map(hash, _PHRASE.findall(plain)))
+        sentences.append(_Sentence(found.span(), hash(plain), own))
+    return sentences
 
 
 @dataclass
@@ -54,8 +71,8 @@ class _Text:
         return _page_phrases(" ".join(self.text[start:end] for start, end in self.prose))
 
     @cached_property
-    def sentences(self) -> list[re.Match[str]]:
-        return [one for span in self.prose for one in _SENTENCE.finditer(self.text, *span)]
+    def sentences(self) -> list[_Sentence]:
+        return _page_sentences(self.text, tuple(self.prose))
 
 
 @dataclass
@@ -74,28 +91,28 @@ class _Index:
 
     def repeats(self, page: _Text) -> list[tuple[Span, _Text]]:
         """The runs of a page's sentences that stand in earlier pages, with the chief of those."""
-        shared = sum(phrase in self.phrases for phrase in page.phrases)
+        shared = len(self.phrases.keys() & page.phrases)
         if len(page.phrases) >= _FEWEST_PHRASES and shared < min(2, len(page.phrases) / 20):
             return []
         for earlier in self.waiting:
             for sentence in earlier.sentences:
-                self.sentences.setdefault(hash(_plain(sentence[0])), earlier)
+                self.sentences.setdefault(sentence.key, earlier)
         self.waiting.clear()
         return list(self._runs(page))
 
     def _runs(self, page: _Text) -> Iterator[tuple[Span, _Text]]:
-        sources = ((one.span(), self._source_of(one[0])) for one in page.sentences)
+        sources = ((one.span, self._source_of(one)) for one in page.sentences)
         for is_repeated, group in groupby(sources, lambda pair: pair[1] is not None):
             if is_repeated:
                 run = [(span, source) for span, source in group if source]
                 chief = Counter(source.id for _, source in run).most_common(1)[0][0]
                 yield (run[0][0][0], run[-1][0][1]), next(s for _, s in run if s.id == chief)
 
-    def _source_of(self, sentence: str) -> _Text | None:
-        if source := self.sentences.get(hash(_plain(sentence))):
+    def _source_of(self, sentence: _Sentence) -> _Text | None:
+        if source := self.sentences.get(sentence.key):
             return source
-        own = _PHRASE.findall(_plain(sentence))
-        sources = [self.phrases[key] for key in map(hash, own) if key in self.phrases]
+        own = sentence.phrases
+        sources = [self.phrases[key] for key in own if key in self.phrases]
         return sources[0] if len(sources) >= max(2, _EDITED_SHARE * len(own)) else None
 
 
