@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 #: A column is explained by others when they leave less than this share of its sum of squares.
 COLLINEAR = 1e-10
+# Features are squared this many at a time, so that the matrix is never held twice.
+_BLOCK = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +44,8 @@ class Regression:
     def __init__(self, features: sparse.csc_array, basis: Floats) -> None:
         self.features, self.basis = features, basis
         self.loadings: Floats = features.T @ basis
-        squares = sparse.csc_array(
-            (features.data**2, features.indices, features.indptr), features.shape
-        ).sum(axis=0)
+        starts = range(0, features.shape[1], _BLOCK)
+        squares = np.concatenate([(features[:, at : at + _BLOCK] ** 2).sum(0) for at in starts])
         residual_ss = squares - (self.loadings**2).sum(axis=1)
         #: Each feature's sum of squares about its mean, and about its fit by the controls.
         self.total_ss: Floats = np.maximum(squares - self.loadings[:, 0] ** 2, 0)
