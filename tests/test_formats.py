@@ -12,7 +12,7 @@ from crawler.corpus.people import attributes_of, get_person
 from profiler.analysis.corrections import corrections_of
 from tests.corpora import life
 
-RELEASES = sorted(Path(__file__).with_name("formats").iterdir())
+RELEASES = sorted(sql.parent for sql in Path(__file__).parent.glob("formats/*/profiles.sql"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 

@@ -17,6 +17,6 @@ def test_a_stored_model_predicts_what_its_release_did(path):
     stored = json.loads(path.with_name("predictions.json").read_text())
     expected = stored[path.name.removesuffix(".json.gz")]
     found = AuthorModel.load(path).predict(stored["messages"]).columns
-    assert (found["pet"], found["game"]) == (expected["pet"], expected["game"])
-    assert found["age"] == pytest.approx(expected["age"], rel=1e-4)
+    for column, values in expected.items():
+        assert found[column] == pytest.approx(values, abs=2e-4), column
     assert found["text_flag"][-1] == "no text"
