@@ -1,6 +1,6 @@
 """Print the accuracy figures of docs/predict.md and docs/pan.md.
 
-python -m benchmarks.author_accuracy [methods] [splits] [years] [protect] [network] [depth]
+python -m benchmarks.author_accuracy [methods] [splits] [years] [protect] [lengths] [network] [depth]
 """
 
 import csv
@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import RidgeClassifierCV
+from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks.predicting import CORPORA, PEER
@@ -104,6 +105,28 @@ def protect() -> None:
             )
 
 
+def lengths() -> None:
+    """Train on three quarters of the bloggers, and predict the rest from their first words."""
+    messages, table, outcomes = CORPORA["blogs"]
+    training, unseen = [], defaultdict(list)
+    for author, text in read_messages(messages):
+        if int(author) % 4:
+            training.append((author, text))
+        else:
+            unseen[author] += text.split()
+    model = fit(training, table, outcomes, folds=0).model
+    gender, age = (read_authors(table).variable(name, list(unseen)) for name in outcomes)
+    print(f"flagged under {model.record['enough_words']} words | mean {gender.values.mean():.3f}")
+    for words in (30, 100, 300, 1000, None):
+        found = model.predict((name, " ".join(own[:words])) for name, own in unseen.items()).columns
+        chance = np.array(found[f"gender_probability_{gender.levels[1]}"])
+        print(
+            f"{words or 'all'} words | accuracy {np.mean(chance.round() == gender.values):.3f} | "
+            f"confidence {np.maximum(chance, 1 - chance).mean():.3f} | "
+            f"R² {r2_score(age.values, found['age']):.2f}"
+        )
+
+
 def network() -> None:
     """The default network beside `ridge`, on one fifth of the bloggers."""
     for learner in (PairwiseRidge(), CharCnn()):
@@ -151,6 +174,8 @@ def _prepare(learner: Learner, corpus: str, names: list[str]) -> tuple[object, n
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (methods, splits, years, protect, network, depth)}
+    parts = {
+        part.__name__: part for part in (methods, splits, years, protect, lengths, network, depth)
+    }
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -13,7 +13,7 @@ _BINS = 10
 #: The log-odds of an event that always happened.
 _CERTAIN = 20.0
 #: A prior this wide only keeps a coefficient finite where the classes are separable.
-_FLAT = 1000.0
+_FLAT_PRIOR_SD = 1000.0
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def calibration(log_odds: Array, high: Array) -> Calibration:
     slope = math.nan
     if np.ptp(high) and np.ptp(log_odds):
         design = np.column_stack([log_odds, np.ones(len(high))])
-        slope = float(fit_logistic(design, high, _FLAT)[0])
+        slope = float(fit_logistic(design, high, _FLAT_PRIOR_SD)[0])
     right = ((log_odds > 0) == high)[np.argsort(-np.abs(log_odds), kind="stable")]
     shares = (np.arange(1, 21) / 20).tolist()
     curve = [(share, float(right[: math.ceil(share * len(right))].mean())) for share in shares]

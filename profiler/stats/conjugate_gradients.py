@@ -43,7 +43,9 @@ def _dot(first: Array, second: Array) -> Array:
     return products
 
 
-def _ratio(above: Array, below: Array) -> Array:
+def _ratio(numerator: Array, denominator: Array) -> Array:
     """Zero for a column that is already solved exactly."""
-    ratio: Array = np.divide(above, below, out=np.zeros_like(above), where=below > 0)
+    ratio: Array = np.divide(
+        numerator, denominator, out=np.zeros_like(numerator), where=denominator > 0
+    )
     return ratio

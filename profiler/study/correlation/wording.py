@@ -56,10 +56,11 @@ def _conclusion(results: list[Correlations]) -> str:
         own = [one for one in result.discoveries if one.goes_with == pole][:_NAMED]
         if names := [_feature_name(one, features) for one in own]:
             poles.append(f"{listed(names)} for {pole_name(result, pole).replace(': ', ' = ')}")
+    largest = f"{result.discoveries[0].beta:.2f}".replace("-", "−")
     return (
         f"{setting}, {found:,} of {tested} {'goes' if found == 1 else 'go'} with "
         f"{plan.outcome.name}, most strongly {', and '.join(poles)} (the largest β is "
-        f"{result.discoveries[0].beta:.2f})."
+        f"{largest})."
     )
 
 

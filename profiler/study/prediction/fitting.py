@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 FOLDS = 5
 #: Fewer authors than this are fitted sooner than workers start.
 PARALLEL_AUTHORS = 200
-#: `predict` flags a text with fewer words, or with under half of the median author's if less.
-ENOUGH_WORDS = 100
+#: The bounds on how many words `predict` asks for. The upper one is Cutler and Kulis's.
+ENOUGH_WORDS = (100, 500)
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def fit(
         groups, protected = group_names(attribute), encode_protected(attribute)
 
     parts = splits(y, min(FOLDS if folds is None else folds, len(y)))
-    tests = parts[:1] if folds is None and learner.heavy else parts
+    tests = parts[:1] if folds is None and learner.slow else parts
     jobs = [Job(learner, X, y, protected, test) for test in [None, *tests]]
     jobs += [Job(learner, X, y, None, test) for test in tests if protect]
     learner, *inferred = run_jobs(jobs)
@@ -183,7 +183,7 @@ def fit(
         ],
         "vocabulary": learner.vocabulary_sizes(),
         "languages": languages_of([samples[row] for row in rows]),
-        "enough_words": min(ENOUGH_WORDS, int(np.median(tally.words[rows])) // 2),
+        "enough_words": _enough_words(int(np.median(tally.words[rows]))),
     }
     # In the order of their hashes, the rows say nothing of who is who.
     fingerprints, order = np.unique(tally.fingerprints[rows], return_index=True)
@@ -234,6 +234,12 @@ def _choose_authors(
     return np.array(sorted(rows, key=lambda row: author_key(authors[row])), int), notes
 
 
+def _enough_words(median: int) -> int:
+    """`predict` flags a text with fewer, as a model is overconfident far below its own lengths."""
+    least, most = ENOUGH_WORDS
+    return min(max(median // 10, least), most, median // 2)
+
+
 def _in_order(
     folds: list[Inference], tests: list[Array], outcomes: Sequence[Outcome], size: int
 ) -> Inference:
@@ -282,7 +288,7 @@ def splits(y: Array, folds: int) -> list[Array]:
 
 def run_jobs(jobs: Sequence[Job]) -> list[Any]:
     """Each job's `Inference`, or its fitted learner."""
-    alone = jobs[0].learner.heavy or len(jobs[0].y) < PARALLEL_AUTHORS
+    alone = jobs[0].learner.slow or len(jobs[0].y) < PARALLEL_AUTHORS
     return list(track((map if alone else parallel_map)(_run, jobs), "Fitting", len(jobs)))
 
 

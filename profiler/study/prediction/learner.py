@@ -58,7 +58,7 @@ class Learner:
     """
 
     #: Whether one fit keeps all cores busy, and takes too long to repeat for each fold.
-    heavy: ClassVar[bool] = False
+    slow: ClassVar[bool] = False
     can_protect: ClassVar[bool] = True
     classes: Sequence[int] = (0,)
 

@@ -185,7 +185,7 @@ class AuthorModel:
     def _infer(self, messages: MessageSource) -> tuple[AuthorTally, Inference]:
         tally = AuthorTally(messages)
         parts = batches(feeds(tally), lambda texts: sum(map(len, texts)) + 1, _PART_CHARACTERS)
-        spread = map if self.learner.heavy else parallel_map
+        spread = map if self.learner.slow else parallel_map
         found = spread(partial(_infer_part, self.learner), parts)
         inferred = Inference.stack(list(track(found, "Predicting batches of authors")))
         inferred.values[tally.words == 0] = self.baselines

@@ -20,8 +20,8 @@ DESCRIPTION = (
     "held-out scores were equal at equal outcomes."
 )
 
-# Where the text recovers less of the attribute than about this, little is subtracted.
-_FAINT = 0.03
+# Where the text's prediction covaries less with the attribute than this, little is subtracted.
+_SHRINKAGE = 0.03
 
 
 class Protected:
@@ -43,7 +43,7 @@ class Protected:
         # Their covariances with the attribute, given the targets.
         of_proxies = attribute.T @ proxies.held_out / len(rows)
         of_scores = attribute.T @ solution.held_out / len(rows)
-        penalised = of_proxies.T @ of_proxies + _FAINT**2 * np.eye(len(of_proxies))
+        penalised = of_proxies.T @ of_proxies + _SHRINKAGE**2 * np.eye(len(of_proxies))
         multiples = np.linalg.solve(penalised, of_proxies.T @ of_scores).astype(np.float32)
         return Solution(
             *(own - proxy @ multiples for own, proxy in zip(solution, proxies, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from profiler.progress import listed
+from profiler.progress import counted, listed
 from profiler.render.tables import Table
 from profiler.stats.audit import Audit
 from profiler.stats.intervals import Array, Estimate
@@ -28,9 +28,9 @@ _FEW_WORDS = 20
 
 
 def fit_tables(fit: "Fit") -> Iterator[Table]:
-    if (summary := scores_table(fit)).rows:
-        yield summary
     for name, result in fit.results.items():
+        if result.scores.figures:
+            yield scores_table(result)
         if result.protection:
             yield protection_table(result, result.protection, fit.model.record["protect"])
         if len(result.contrasts) == 1:
@@ -50,19 +50,13 @@ def vocabulary_sentence(fit: "Fit") -> str:
     return f"The model's vocabulary is {listed(sizes)}." if sizes else ""
 
 
-def scores_table(fit: "Fit") -> Table:
+def scores_table(result: "OutcomeFit") -> Table:
     rows = [
-        [
-            *(["", ""] if place else [name, f"{result.scores.authors:,}"]),
-            _name(key),
-            _shown(key, figure.model),
-            _shown(key, Estimate(figure.baseline)),
-        ]
-        for name, result in fit.results.items()
-        for place, (key, figure) in enumerate(result.scores.figures.items())
+        [_name(key), _shown(key, figure.model), _shown(key, Estimate(figure.baseline))]
+        for key, figure in result.scores.figures.items()
     ]
-    header = ["Outcome", "Authors", "Figure", "Held out [95% interval]", "Baseline"]
-    return Table(header, rows, f"The {fit.model.method} method on authors that it had not seen")
+    title = f"{result.outcome.name}, on {counted(result.scores.authors, 'held-out author')}"
+    return Table(["Figure", "Model [95% interval]", "Baseline"], rows, title)
 
 
 def protection_table(result: "OutcomeFit", protection: "Protection", group: str) -> Table:

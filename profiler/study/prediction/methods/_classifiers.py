@@ -1,4 +1,4 @@
-"""Six usual classifiers, trained by scikit-learn and then kept as plain arrays."""
+"""Six standard classifiers, trained by scikit-learn and then kept as plain arrays."""
 
 import warnings
 from typing import Any

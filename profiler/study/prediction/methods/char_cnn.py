@@ -28,7 +28,7 @@ class CharCnn(Learner):
     of 49 and 64 `filters`.
     """
 
-    heavy = True
+    slow = True
 
     depth: int = 9
     filters: int = 16

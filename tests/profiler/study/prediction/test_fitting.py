@@ -154,7 +154,7 @@ def test_protection_evens_out_what_encoding_the_attribute_leaves(monkeypatch):
         return found.results["member"].protection.after.gaps["false_positive"].difference.value
 
     assert gap() < 0.15
-    monkeypatch.setattr("profiler.study.prediction.protection._FAINT", 1e3)
+    monkeypatch.setattr("profiler.study.prediction.protection._SHRINKAGE", 1e3)
     assert gap() > 0.4
 
 
@@ -216,4 +216,4 @@ def test_the_error_of_a_tiny_outcome_is_not_shown_as_zero(planted):
     found = fit(
         study.messages, study.authors | {"rate": [0, 1e-5, 2e-5, 3e-5] * 5}, "rate", folds=2
     )
-    assert scores_table(found).rows[-1][-1] == "1.00e-05"
+    assert scores_table(*found.results.values()).rows[-1][-1] == "1.00e-05"

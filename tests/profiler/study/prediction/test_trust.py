@@ -74,6 +74,13 @@ def test_a_text_that_is_short_or_in_another_language_is_flagged(own, other, code
     assert "Flagged 2 authors whose text is too short to trust: under 100 words." in found.notes
 
 
+def test_a_model_of_long_texts_asks_for_more_words():
+    # The training authors have 150 sentences each, and 12 of them are over 200 words.
+    model = fit(*diaries(ENGLISH * 10), "pet", "ridge", folds=0).model
+    found = model.predict([("a", ENGLISH * 12), ("b", ENGLISH * 16)])
+    assert found.columns["text_flag"] == ["too short", ""]
+
+
 def test_a_text_as_short_as_those_in_training_is_not_flagged(planted):
     study = planted(30)
     model = fit(study.messages, study.authors, "pet", "ridge", folds=0).model
