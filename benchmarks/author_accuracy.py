@@ -1,6 +1,6 @@
 """Print the accuracy figures of docs/predict.md and docs/pan.md.
 
-python -m benchmarks.author_accuracy [methods] [splits] [years] [protect] [lengths] [network] [depth]
+Name any of the parts below to run only those: python -m benchmarks.author_accuracy methods years
 """
 
 import csv
@@ -27,27 +27,20 @@ from profiler.study.prediction.learner import Learner
 from profiler.study.prediction.methods.char_cnn import BATCH, CharCnn
 from profiler.study.prediction.methods.ridge import PairwiseRidge
 from profiler.study.prediction.outcomes import as_outcome
-from profiler.study.prediction.scores import score
 from profiler.study.prediction.tally import AuthorTally
 
 
 def methods() -> None:
-    """Each method on each corpus, also over the half that played no part in designing `auto`."""
+    """Each method on each corpus."""
     for corpus, (messages, authors, outcomes) in CORPORA.items():
-        names = read_authors(authors).names
-        development = np.random.default_rng(1).permutation(names)[: len(names) // 2]
         for method in ["ridge", "auto", *(["word-distance"] if corpus == "congress" else [])]:
-            found = fit(messages, authors, outcomes, method)
-            untouched = ~np.isin(found.authors, development)
-            for name, result in found.results.items():
-                half = result.truth[untouched], result.held_out[untouched]
-                headline = next(iter(score(result.outcome, *half).figures.values()))
+            for name, result in fit(messages, authors, outcomes, method).results.items():
                 figures = (
                     f"{key} {figure.model} (baseline {figure.baseline:.3f})"
                     for key, figure in result.scores.figures.items()
                     if key in {"accuracy", "r2", "pan_f1"}
                 )
-                print(corpus, method, name, *figures, f"other half {headline.model}", sep=" | ")
+                print(corpus, method, name, *figures, sep=" | ")
 
 
 def splits() -> None:
