@@ -3,8 +3,7 @@
 import asyncio
 import re
 import time
-from contextlib import ExitStack, suppress
-from email.utils import parsedate_to_datetime
+from contextlib import ExitStack
 
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
@@ -15,6 +14,7 @@ from crawler.addresses import endpoint, is_loopback
 from crawler.web.failures import ForbiddenError, PassingError
 from crawler.web.middlewares import Middleware
 from crawler.web.plan import WIKIDATA
+from crawler.web.retry_after import retry_after
 
 # Wikimedia asks for under 10 connections and 20 requests a second, over all of its hosts.
 WIKIMEDIA_CONNECTIONS = 8
@@ -141,12 +141,3 @@ class PolitenessMiddleware(Middleware):
         if key not in self._budgets:
             self._budgets[key] = Budget(max(1, connections // self._shards), seconds * self._shards)
         return self._budgets[key]
-
-
-def retry_after(header: str) -> float | None:
-    """The seconds that a Retry-After header asks for, as a number or as a date."""
-    if re.fullmatch(r"\s*[0-9]+(?:\.[0-9]+)?\s*", header):
-        return min(float(header), 1e9)
-    with suppress(ValueError, OverflowError):
-        return max(0, parsedate_to_datetime(header).timestamp() - time.time())
-    return None

@@ -21,8 +21,8 @@ from crawler.crawl import crawl
 from crawler.web import download, settings
 from crawler.web.contact import known_contact, user_agent
 from crawler.web.middlewares import admission
-from crawler.web.middlewares.politeness import retry_after
 from crawler.web.plan import Plan
+from crawler.web.retry_after import retry_after
 from profiler.cli import questions
 from tests import standin
 from tests.standin import LOVELACE, LOVELACE_RETOLD, Reply, Site, redirect, web_page
