@@ -14,11 +14,13 @@ from crawler.corpus.pages import StoredPage, pages_of
 from crawler.corpus.passages import LEAD, has_phrase, sections_headed, without
 from crawler.corpus.passages import Span as Span
 from crawler.corpus.people import all_people, attributes_of, get_person, with_years
+from crawler.corpus.queries import read_names
 from crawler.errors import UserError
+from crawler.files.frames import is_frame
 from crawler.files.tables import column_key, parse_number
 from crawler.people import Person, name_key, value_key
 
-#: One name or id, several, or None for everyone.
+#: One name or id, several, a data frame with a `name` column, or None for everyone.
 Names = str | Sequence[str | Person] | None
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
@@ -80,6 +82,8 @@ class Selection:
         """The named people, or with None everyone, who meet the conditions."""
         if names is None and not (names := all_people(db)):
             raise UserError(f"{db.path} has nobody in it. Crawl or import people first.")
+        if is_frame(names):
+            names = [query.get(db) for query in read_names(names)]
         names = [names] if isinstance(names, str) else names
         named = (name if isinstance(name, Person) else get_person(db, name) for name in names)
         people = list(dict.fromkeys(named))

@@ -12,8 +12,9 @@ from crawler.addresses import article_title
 from crawler.corpus.database import Database
 from crawler.corpus.people import find_person, looked_up, nobody_called, was_crawled
 from crawler.errors import UserError
+from crawler.files.frames import TableSource, is_frame, read_rows, table_name
 from crawler.files.opening import extension, open_text
-from crawler.files.tables import MISSING, WORKBOOKS, Row, column_key, read_table
+from crawler.files.tables import MISSING, WORKBOOKS, Row, column_key
 from crawler.people import Person, as_wikidata_id, id_mismatch, name_key, without_qualifier
 
 MAX_NAME_CHARACTERS = 300
@@ -102,16 +103,17 @@ def spellings(name: str) -> list[str]:
     return list(dict.fromkeys([*titles, capitals, dotted]))
 
 
-def read_names(path: Path) -> list[Query]:
+def read_names(table: TableSource) -> list[Query]:
     """A table with a `name` or `id` column, or a plain list with one name a line."""
     columns: list[str] = []
-    if not (is_table := extension(path) in WORKBOOKS):
+    path = table_name(table)
+    if not (is_table := is_frame(table) or extension(path) in WORKBOOKS):
         with open_text(path) as stream:
             head = list(islice(iter(lambda: stream.readline(100_000), ""), _HEADER_LINES))
         columns = _columns(head)
         is_table = len(columns) > 1 or "".join(head).lstrip().startswith(("{", "["))
     if is_table:
-        queries = [_query(row) for row in read_table(path, [NAME_COLUMNS + ID_COLUMNS])]
+        queries = [_query(row) for row in read_rows(table, [NAME_COLUMNS + ID_COLUMNS])]
     else:
         queries = list(_listed(path, headed=bool(columns)))
     if not queries:

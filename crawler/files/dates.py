@@ -12,7 +12,8 @@ _IN_WORDS = {"%d %B %Y": 10, "%d %b %Y": 10, "%B %d %Y": 10, "%b %d %Y": 10, "%B
 
 def iso_date(text: str, place: str) -> str:
     """``1852``, ``1852-11`` or ``1852-11-27``: as much of the date as the text gives."""
-    readings = _readings(text.strip())
+    # pandas makes decimals of a column of years that has a gap.
+    readings = _readings(text.strip().removesuffix(".0"))
     if len(readings) == 1:
         return readings[0]
     if readings:

@@ -15,6 +15,11 @@ _PLACE = Path("The table in memory")
 TableSource = Any
 
 
+def is_frame(table: object) -> bool:
+    """Whether this is a table in memory."""
+    return isinstance(table, Mapping) or hasattr(table, "columns")
+
+
 def table_name(table: TableSource) -> Path:
     """What messages call a table."""
     return Path(table) if isinstance(table, str | os.PathLike) else _PLACE
@@ -41,7 +46,7 @@ def read_rows(table: TableSource, required: list[tuple[str, ...]]) -> Iterator[R
     if isinstance(table, str | os.PathLike):
         yield from read_table(Path(table), required)
         return
-    if not (isinstance(table, Mapping) or hasattr(table, "columns")):
+    if not is_frame(table):
         raise UserError("Give a table as a path, a data frame or a dictionary of columns.")
     if levels := getattr(getattr(table, "index", None), "names", None):
         table = table.reset_index([name for name in levels if name and name not in table.columns])
@@ -52,5 +57,10 @@ def read_rows(table: TableSource, required: list[tuple[str, ...]]) -> Iterator[R
         if name is None:
             raise UserError(f'The table needs a column "{names[0]}". It has: {", ".join(keys)}')
         keys[keys.index(name)] = names[0]
-    for line, values in enumerate(zip(*(table[header] for header in headers), strict=True), 1):
+    if twice := next((key for key in keys if keys.count(key) > 1), None):
+        raise UserError(f'The table has two columns called "{twice}". Rename or remove one.')
+    columns = [table[header] for header in headers]
+    if len({len(column) for column in columns}) > 1:
+        raise UserError("The table's columns differ in length. Give each a value for every row.")
+    for line, values in enumerate(zip(*columns, strict=True), 1):
         yield Row(_PLACE, line, dict(zip(keys, map(as_cell, values), strict=True)))

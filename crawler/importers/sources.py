@@ -24,6 +24,7 @@ from crawler.corpus.pages import nothing_left
 from crawler.corpus.passages import find_passages, without
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
+from crawler.files.frames import TableSource, is_frame, table_name
 from crawler.files.spool import spool
 from crawler.files.tables import NoHeaderError
 from crawler.importers.bulk import check_start, read_bulk, store_bulk
@@ -35,7 +36,7 @@ from crawler.importers.folders import (
     name_from,
     unknown_format,
 )
-from crawler.importers.formats.rows import read_rows
+from crawler.importers.formats.rows import read_texts
 from crawler.importers.store import Store, Summary, taking_turns
 from crawler.importers.texts import Options, Text, supplied
 from crawler.people import Person, name_key
@@ -52,27 +53,29 @@ _File = tuple[Path, Format]
 
 def import_paths(
     db: Database,
-    paths: Iterable[str | Path],
+    paths: Iterable[TableSource] | TableSource,
     *,
     name: str | Sequence[str] | None = None,
     **options: Any,
 ) -> Summary:
-    """Import files and folders. The keywords are the fields of `Options`.
+    """Import files, folders and data frames. The keywords are the fields of `Options`.
 
     `name` may list several people, each of whom takes their own chapters of the files.
     """
     names = [name] if isinstance(name, str) else name or ()
+    paths = [paths] if isinstance(paths, str | os.PathLike) or is_frame(paths) else list(paths)
     with read_paths(paths, Options(**options), names) as store_in:
         return store_in(db)
 
 
 @contextmanager
 def read_paths(
-    paths: Iterable[str | Path], options: Options, names: Sequence[str] = ()
+    paths: Sequence[TableSource], options: Options, names: Sequence[str] = ()
 ) -> Iterator[Callable[[Database], Summary]]:
     """Read and check the files, and give a function that stores their texts in a database."""
     passes = _checked(options, names)
-    given = [Path(path).expanduser() for path in paths]
+    frames = list(filter(is_frame, paths))
+    given = [Path(path).expanduser() for path in paths if not is_frame(path)]
     summary = Summary()
     held: list[_File] = []
     streamed: list[_File] = []
@@ -86,7 +89,8 @@ def read_paths(
         count = 0
         records: defaultdict[str, dict[object, tuple[Person, list[Trace]]]] = defaultdict(dict)
         for one in passes:
-            for text in map(one.applied, _texts(held, set(given), one, summary)):
+            in_memory = (text for frame in frames for text in read_texts(frame, one.name))
+            for text in map(one.applied, chain(_texts(held, set(given), one, summary), in_memory)):
                 queue = bare
                 if isinstance(text, Text) and text.is_specific:
                     queue = with_id if text.person.wikidata_id else dated
@@ -95,7 +99,8 @@ def read_paths(
                 pickle.dump(text, queue)
                 count += 1
         if not count and not streamed:
-            raise UserError(f"{', '.join(map(str, given))}: there is no text to import.")
+            places = ", ".join(str(table_name(path)) for path in paths)
+            raise UserError(f"{places}: there is no text to import.")
         shared = [
             name for name, own in records.items() if len(own) > 1 and are_namesakes(own.values())
         ]
@@ -159,7 +164,7 @@ def _texts(
             documents.append((path, form))
         else:
             try:
-                yield from options.track(read_rows(path, options.name), path.name, None)
+                yield from options.track(read_texts(path, options.name), path.name, None)
             except NoHeaderError:
                 # A folder of texts may well hold their labels too.
                 if path in named:

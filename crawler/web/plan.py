@@ -12,6 +12,7 @@ from typing import Any
 from crawler.addresses import endpoint, is_loopback
 from crawler.corpus.queries import Query, read_names
 from crawler.errors import UserError
+from crawler.files.frames import is_frame
 from crawler.web.contact import known_contact
 from crawler.web.links import MAX_SOURCES, Link, Origin
 from crawler.web.results import CrawlResult
@@ -95,6 +96,8 @@ class Plan:
         urls: Sequence[str] = (),
         **choices: Any,
     ) -> "Plan":
+        if is_frame(names):
+            names = read_names(names)
         names = [names] if isinstance(names, str) else names
         urls = [urls] if isinstance(urls, str) else urls
         queries = tuple(Query.of(name) if isinstance(name, str) else name for name in names)

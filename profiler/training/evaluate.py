@@ -11,8 +11,7 @@ import numpy as np
 
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
-from crawler.files.frames import TableSource, table_name
-from crawler.files.tables import read_table
+from crawler.files.frames import TableSource, read_rows, table_name
 from crawler.people import name_key
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography
@@ -105,13 +104,13 @@ def evaluate(
     *,
     repeats: int = REPEATS,
     protect: bool = True,
-    revisions: str | Path | None = None,
+    revisions: TableSource | None = None,
     lexicon: Lexicon | None = None,
     reader: Reader = READER,
     selection: Selection = EVERYTHING,
 ) -> Evaluation:
     """`revisions` is a table (name, text) of other versions of some of the people's texts."""
-    revised = {} if revisions is None else _read_revisions(Path(revisions))
+    revised = {} if revisions is None else _read_revisions(revisions)
     model = method if isinstance(method, Model) else None
     name = method.method if isinstance(method, Model) else method_named(method).name
     learns, rivals = METHODS[name].needs.labels, [] if model else _rivals(name)
@@ -197,8 +196,8 @@ def _rival_scores(measures: Measures, methods: Sequence[str]) -> dict[str, Array
     return scores
 
 
-def _read_revisions(path: Path) -> dict[str, str]:
-    return {name_key(row["name"]): row["text"] for row in read_table(path, ["name", "text"])}
+def _read_revisions(table: TableSource) -> dict[str, str]:
+    return {name_key(row["name"]): row["text"] for row in read_rows(table, [("name",), ("text",)])}
 
 
 def _revised_features(

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from crawler.corpus.columns import ALIAS_COLUMNS, with_columns
 from crawler.corpus.pages import Page, known_licence, text_hash
 from crawler.corpus.queries import ID_COLUMNS, MAX_NAME_CHARACTERS, NAME_COLUMNS
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
+from crawler.files.frames import TableSource, read_rows
 from crawler.files.opening import file_name
-from crawler.files.tables import MISSING, Row, read_table
+from crawler.files.tables import MISSING, Row
 from crawler.importers.texts import Text, supplied
 from crawler.people import Person, as_wikidata_id, name_key
 
@@ -25,9 +26,9 @@ _WEB_ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 _ABSOLUTE_PATH = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
-def read_rows(path: Path, name: str | None) -> Iterator[Text]:
+def read_texts(table: TableSource, name: str | None) -> Iterator[Text]:
     """`name` is the person for rows that name nobody."""
-    for row in read_table(path, [_TEXT] if name else [NAME_COLUMNS, _TEXT]):
+    for row in read_rows(table, [_TEXT] if name else [NAME_COLUMNS, _TEXT]):
         attributes = {
             column: value
             for column, value in row.cells.items()
