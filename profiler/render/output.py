@@ -3,9 +3,11 @@
 import csv
 import math
 import os
+import re
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -13,6 +15,7 @@ from typing import IO
 from crawler.errors import UserError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SIGNED_NUMBER = re.compile(r"[+-][.,]?\d[\d.,]*(?:[eE][+-]?\d+|%)?")
 _BINARY_SUFFIXES = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xls", ".ods")
 _SQLITE_HEADER = b"SQLite format 3\0"
 
@@ -38,6 +41,36 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"{path} could not be written: {error.strerror or error}.") from None
+
+
+@contextmanager
+def replacing_in(folder: Path, outdated: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yield an empty folder, whose files all go into `folder` when the block succeeds, or none.
+
+    The `outdated` files of `folder` are removed in the same step.
+    """
+    nearest = next(one for one in [folder, *folder.absolute().parents] if one.exists())
+    try:
+        with tempfile.TemporaryDirectory(prefix=".", dir=nearest) as scratch, ExitStack() as undo:
+            drafts, earlier = Path(scratch, "new"), Path(scratch, "old")
+            drafts.mkdir()
+            earlier.mkdir()
+            yield drafts
+            targets = {folder / draft.name: draft for draft in sorted(drafts.iterdir())}
+            check_outputs(targets, [])
+            folder.mkdir(parents=True, exist_ok=True)
+            for path in filter(Path.exists, sorted({*targets, *outdated})):
+                _refuse_database(path)
+                if path in targets:
+                    shutil.copymode(path, targets[path])
+                undo.callback(path.replace(earlier / path.name).replace, path)
+            for path, draft in targets.items():
+                undo.callback(draft.replace(path).unlink)
+            undo.pop_all()
+    except OSError as error:
+        raise UserError(
+            f"{folder} could not be written, and is as it was: {error.strerror or error}."
+        ) from None
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
@@ -76,7 +109,8 @@ def dump_csv(stream: IO[str], rows: Iterable[Iterable[object]]) -> None:
 
 def _inert(cell: object) -> object:
     if isinstance(cell, str):
-        return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+        runs = cell.lstrip(" ").startswith(_FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(cell)
+        return f"'{cell}" if runs else cell
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 
