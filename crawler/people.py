@@ -63,5 +63,7 @@ def id_mismatch(person: Person, name: str | None, title: str = "") -> str | None
 
 
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower().replace("_", " ")
     letters = unicodedata.normalize("NFKD", text).casefold().replace("_", " ")
     return _ACCENTED.sub(lambda found: _PLAIN_LETTERS.get(found[0], ""), letters)

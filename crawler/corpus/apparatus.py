@@ -28,6 +28,7 @@ _PAGE_REFERENCE = re.compile(
     r"[,;] ?(?:[ivx]+[.,] ?)?\d{1,3}(?:[-–]\d{1,3})?(?: ?(?:n|ff?|sq|et seq)\b)?"
     r"(?=[,;] ?\D|[,;] |\.? ?$|\. )"
 )
+_FIRST_REFERENCE = re.compile(r"[a-z]\.?\)?, ?(?:[ivx]+[.,] ?)?\d{1,3}\b")
 _CROSS_REFERENCE = re.compile(r"[.,(] ?[Ss]ee (?:also )?[A-Z][^.]{1,60}\.?\)?$")
 _IMPRINT = re.compile(
     r"\b\d+ [Vv]ols?\b|\bpp?\. ?\d|\bISBN\b|\b[Ii]bid\b|\bop\. cit\b|\b[Vv]ols?\. [\divxIVX]"
@@ -102,7 +103,9 @@ def _entry(paragraph: str) -> str | None:
         return None
     words = len(paragraph.split())
     references = len(_PAGE_REFERENCE.findall(paragraph))
-    if references > words / 25 and (references > 2 or not _is_prose(paragraph)):
+    # Numbers that follow one another in prose are scores or a series.
+    entries = len(_FIRST_REFERENCE.findall(paragraph)) if references > 2 else 0
+    if references > words / 25 and (entries > max(2, words / 25) or not _is_prose(paragraph)):
         return INDEX
     if _is_prose(paragraph):
         return NOTES if _NOTE_NUMBER.match(paragraph) and _IMPRINT.search(paragraph) else None

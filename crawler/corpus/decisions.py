@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from crawler.addresses import numbered, same_address
+from crawler.corpus.apparatus import apparatus_named
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
 from crawler.corpus.pages import StoredPage, count_words, page_in_row
@@ -33,7 +34,7 @@ class Usage:
     url: str
     words: int
     used_words: int
-    #: The chapters that are used, where others are about other people.
+    #: The chapters that are used, where others are not.
     chapters: list[str]
     #: The number of words that each reason leaves out.
     left_out: dict[str, int]
@@ -52,8 +53,13 @@ def usage_of(person: Person, page: StoredPage) -> Usage:
         # A heading over all the others is the book's title.
         tops = {path.partition(" > ")[0] for _, path in page.sections if path}
         depth = 1 if len(tops) == 1 else 0
-        paths = [one.heading.split(" > ") for one in sections_of(page) if not one.reason]
-        chapters = list(dict.fromkeys(path[min(depth, len(path) - 1)] for path in paths))
+        is_used: dict[str, bool] = {}
+        for one in sections_of(page):
+            chapter = one.heading.split(" > ")[: depth + 1][-1]
+            if not one.reason or not apparatus_named(chapter):
+                is_used[chapter] = is_used.get(chapter) or not one.reason
+        if not all(is_used.values()):
+            chapters = [chapter for chapter in is_used if is_used[chapter]]
     used_words = page.words - left_out.total()
     return Usage(
         person.name, page.url, page.words, used_words, chapters, dict(left_out.most_common())

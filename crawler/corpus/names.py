@@ -4,16 +4,16 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from crawler.people import Person, name_key, without_qualifier
 
 #: Capitalised words in a row, with any initials, nicknames and particles among them.
 NAME = re.compile(
-    r"[A-ZÀ-ÞČŁŠŚŽ][\w'’]*+(?:-\w++)*"
+    r"[A-ZÀ-ÞČŁŠŚŽ][\w'’]*+(?:[-–]\w++)*"
     r"(?:(?:(?<!\w{3})\.|(?<=Mrs|Rev|Gen|Col)\.)? (?:(?:d[aeiu]|de[lr]|v[ao]n|l[ae]|of|bin|ibn) )?"
-    r"[\"“]?[A-ZÀ-ÞČŁŠŚŽ][\w'’]*+(?:-\w++)*(?:[\"”](?= [A-Z]))?){0,7}"
+    r"[\"“]?[A-ZÀ-ÞČŁŠŚŽ][\w'’]*+(?:[-–]\w++)*(?:[\"”](?= [A-Z]))?){0,7}"
 )
 
 _YEAR = r"(?:(?:ca?\.|approximately) ?)?(\d{1,4})\??( ?B\.? ?C\.?(?:E\.?)?)?"
@@ -22,6 +22,8 @@ _LIFE = re.compile(
 )
 _ORDINAL = r"(?:(?:\d+(?:st|nd|rd|th|d)|first|second|third|fourth|fifth) )?"
 _REGNAL = re.compile(r"[ivx]+")
+_NUMERAL = re.compile(r"(?<!CHAPTER|Chapter)(?<=\w{3}) ([IVX]+)\b(?!\. ?[A-Z])")
+_HONOURS = re.compile(r"(?<=[a-z])(?: [A-Z]{2,6})+$")
 _MOST_ALIASES = 50
 
 
@@ -106,6 +108,10 @@ class NameMatcher:
     given: frozenset[str]
     #: Their own ranks, such as ``queen``.
     ranks: frozenset[str]
+    #: The first letter of a first name that is only given as that: C. S. Lewis.
+    initial: str
+    #: A ruler's number, such as ``viii``.
+    numerals: frozenset[str]
 
     @classmethod
     def of(cls, person: Person) -> "NameMatcher":
@@ -115,13 +121,15 @@ class NameMatcher:
         for name in names:
             natural = _uninverted(without_qualifier(split_years(name)[0]))
             held.update(ranks().intersection(name_key(natural).split()[:-1]))
-            # "Catherine the Great" and "Joan of Arc" go by what comes first.
-            first = re.split(r", | the (?=\w)|(?<=\w) of ", natural.removeprefix("The "))[0]
+            # "Catherine the Great" and "Mary, Queen of Scots" go by what comes first.
+            first = re.split(r", | the (?=\w)", natural.removeprefix("The "))[0]
             forms.add(bare_words(natural if name_key(first) in ranks() else first))
         forms.discard(())
         surnames = frozenset(form[-1] for form in forms)
         given = frozenset(word for form in forms for word in form[:-1])
-        return cls(frozenset(forms), surnames, given, frozenset(held))
+        numerals = frozenset(filter(None, map(_numeral, names)))
+        initial = min((form[0] for form in forms if len(form[0]) == 1), default="")
+        return cls(frozenset(forms), surnames, given, frozenset(held), initial, numerals)
 
     def matches(self, name: Sequence[str]) -> bool:
         """`name` is as `bare_words` gives it. Matthew Arnold is not Thomas Arnold."""
@@ -130,22 +138,66 @@ class NameMatcher:
         *given, last = name
         if last not in self.surnames:
             return len(last) > 2 and self.given.issuperset(name)
-        return not given or not self.given or any(map(self._is_given, given))
+        return not given or not self.given or any(map(self.has_given, given))
 
-    def _is_given(self, word: str) -> bool:
+    def is_other_ruler(self, name: str) -> bool:
+        """Charles II is not Charles I, and William III is not William Harvey."""
+        numeral = _numeral(name)
+        if not numeral or numeral in self.numerals:
+            return False
+        return bool(self.numerals) or self.surnames.isdisjoint(bare_words(name))
+
+    def matches_in_full(self, name: Sequence[str]) -> bool:
+        """A surname alone may be a relative's."""
+        return self.matches(name) and len(name) >= min(2, *map(len, self.forms))
+
+    def is_respelt(self, name: Sequence[str]) -> bool:
+        """Whether this is one of their names but for a letter or a space."""
+        from rapidfuzz.distance import OSA, Indel
+
+        for *given, surname in self.forms:
+            if "".join(name[-2:]) == surname:
+                return True
+            if name[-1][0] != surname[0] or OSA.distance(name[-1], surname) > 1 + len(surname) // 9:
+                continue
+            # A short surname is a letter away from many others, so the given name must agree.
+            if len(name) == 1 and len(surname) > (7 if given else 5):
+                return True
+            if given and len(name) > 1:
+                is_alike = Indel.normalized_similarity(name[0], given[0]) > 0.7
+                if is_alike or self.has_given(name[0]):
+                    return True
+        return False
+
+    def has_given(self, word: str) -> bool:
+        if word in self.surnames or word in self.given or word[0] == self.initial:
+            return True
         # An initial, or "Pat" for "Patricia", and the other way about.
-        return word in self.surnames or any(
-            own.startswith(word[:4]) or word.startswith(own[:4]) for own in self.given
+        return any(
+            own.startswith(word[:4])
+            or (own[1:] and word.startswith(own[:4]))
+            or own in _same_names().get(word, ())
+            for own in self.given
         )
 
 
+@lru_cache(maxsize=2**16)
 def bare_words(name: str) -> tuple[str, ...]:
     """A name's words without its ranks, particles and suffixes. A King keeps his surname."""
-    found = [word for word in name_key(name).split() if word not in words("suffixes")]
+    keys = name_key(name if name.isupper() else _HONOURS.sub("", name)).split()
+    found = [word for word in keys if word not in words("suffixes")]
+    # Joan of Arc goes by what comes first, and the Duke of Wellington by what follows.
+    if "of" in found[1:] and found[found.index("of", 1) - 1] not in ranks():
+        found = found[: found.index("of", 1)]
     if len(found) > 1 and _REGNAL.fullmatch(found[-1]):
         found.pop()
     titles = (word for word in found[:-1] if word not in ranks() and word not in _fillers())
     return (*titles, *found[-1:])
+
+
+def _numeral(name: str) -> str:
+    found = _NUMERAL.search(name)
+    return found[1].lower() if found else ""
 
 
 def _uninverted(name: str) -> str:
@@ -183,6 +235,15 @@ def _is_family_name(text: str) -> bool:
 
 def _rank_in(text: str) -> str | None:
     return next((word for word in name_key(text).split() if word in ranks()), None)
+
+
+@cache
+def _same_names() -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for group in map(str.split, _word_lists()["same_names"].split(",")):
+        for name in group:
+            found.setdefault(name, set()).update(group)
+    return found
 
 
 @cache

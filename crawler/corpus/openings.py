@@ -1,0 +1,83 @@
+"""What the opening of a life says about whose it is."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from crawler.corpus.names import NAME, NameMatcher, bare_words, words
+from crawler.people import Person, name_key
+
+# "John Keats (1795–1821)", "John Keats was born" and "John Keats, the poet, was born".
+_OPENING = re.compile(
+    rf"((?>{NAME.pattern}))(?:,[^.()]{{0,80}}?)?"
+    r"(?: ?\((?:[^()]|\([^()]*\)){0,300}?(?:\bborn\b|\bb\. |\d{3}[^()\d]{0,40}[-–—]|, \d{4}\))"
+    r"|,? (?:who )?(?:was )?born\b)"
+)
+_DEFINITION = re.compile(rf"((?>{NAME.pattern}))(?: \([^()]*\))?,? (?:was|is) an? ")
+_SUBJECT = re.compile(r"(.{0,400}?) (?:was|is) ")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_OTHER_NAME = re.compile(
+    r"\b(?:known (?:\w+ ){0,3}?as|performs (?:\w+ ){0,5}?as|name(?: of)?|pseudonym|born|née)"
+    rf"[ ,]+[\"“]?((?>{NAME.pattern}))(?![ ,]*\d)"
+)
+_PARENT = r"(?:(?:[Hh]is|[Hh]er) (?:father|mother),?|(?:son|daughter) of|\d,? to|born to)"
+_MOST_NAMES = 6
+
+
+def opening_name(paragraph: str, *, is_first: bool = False) -> str | None:
+    """Whose life a paragraph opens. A text's first need only say "John Keats was a poet"."""
+    found = _OPENING.match(paragraph) or (_DEFINITION.match(paragraph) if is_first else None)
+    return found[1] if found and name_key(found[1].split()[0]) not in words("common") else None
+
+
+def with_other_names(person: Person, paragraph: str) -> Person:
+    """In "Samuel Clemens (1835–1910), known as Mark Twain, was…" both names are one person's."""
+    subject = _SUBJECT.match(paragraph)
+    if not subject or _kin().search(subject[1]):
+        return person
+    names = _OTHER_NAME.findall(paragraph)
+    if first := NAME.match(paragraph):
+        names += NAME.findall(_BRACKETS.sub("", subject[1])) if "(" in subject[1] else [first[0]]
+    own = NameMatcher.of(person)
+    if len(names) > 1 and any(own.matches_in_full(bare_words(name)) for name in names):
+        return replace(person, aliases=(*names[:_MOST_NAMES], *person.aliases))
+    return person
+
+
+def is_namesake(opening: str, own: NameMatcher, text: str) -> bool:
+    """Whether a name that has the person's surname in it, and opens a text, is someone else's."""
+    name = bare_words(opening)
+    if own.is_other_ruler(opening):
+        return True
+    if name in own.forms or len(name) < 2 or not own.given:
+        return False
+    spelt = {name_key(word): word for word in opening.split()}
+
+    def uses(*keys: str, text: str = text) -> int:
+        """How often the text has these names, on their own or before the surname."""
+        wanted = re.escape(" ".join(spelt.get(key, key.title()) for key in keys))
+        surname = re.escape(spelt.get(name[-1], ""))
+        return len(re.findall(rf"{wanted}\b(?: (?:\w\. )?{surname}|(?! [A-Z]))", text))
+
+    given = [word for word in name if word not in own.surnames]
+    # A short form has some of the letters: Bella for Isabella, Tony for Antonio.
+    is_short = any(short[:3] in word for short in own.given if short[2:] for word in given)
+    if given and not (is_short or any(own.has_given(word) for word in given)):
+        # A book may well begin with the father, but then it goes on to name the son.
+        theirs = max(1, *map(uses, given))
+        unrelated = " ".join(one for one in text.split(". ") if not _kin().search(one))
+        return all(uses(word, text=unrelated) < theirs for word in own.given if word[1:])
+    # John Adams and John Quincy Adams are two people in a text that needs both names.
+    for form in own.forms:
+        if set(name) < set(form) and all(word[1:] for word in form) and uses(*form):
+            return True
+        if form[1:] and form[0] == name[0] and set(form) < set(name) and name[1] not in form:
+            given, surname = (re.escape(spelt.get(word, word)) for word in (form[0], form[-1]))
+            parent = rf"{_PARENT} {given}(?: and \w+)? {surname}\b(?!,? Sr)"
+            return uses(*name[:2]) > 2 and bool(re.search(parent, text))
+    return False
+
+
+@cache
+def _kin() -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words('kin'))})s?\b")
