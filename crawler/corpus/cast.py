@@ -63,8 +63,6 @@ class Cast:
         styles = set(self._own.ranks - words("titles") | words("rulers").intersection(styled))
         styles |= {_HEIRS[rank] for rank in styles & _HEIRS.keys()}
         forms = [rf"he (?:\w+ )?{rank.title()}\b(?! of| [A-Z])" for rank in styles]
-        # Someone who is given by one name may have more in the text: Napoleon Buonaparte.
-        forms += [rf"\b{name.title()} [A-Z]" for name in self._own.surnames if not self._own.given]
         return [
             namings[OWN] + sum(len(re.findall(form, text)) for form in forms)
             for namings, text in zip(self.namings, self._paragraphs, strict=True)
@@ -118,12 +116,19 @@ class Cast:
         return not (is_number or word in ranks() or self._is_common(word))
 
     def _respellings(self, spellings: Iterable[str]) -> Iterator[str]:
-        """Old books spell otherwise: John Huss, Lionardo da Vinci, Des Cartes."""
-        usual = max((self._capitalised[word] for word in self._own.surnames), default=0)
+        """Old books spell otherwise: John Huss, Lionardo da Vinci, Des Cartes.
+
+        Someone who is given by one name alone may have two in them: Napoleon Buonaparte.
+        """
+        own = self._own
+        is_single = not (own.given or own.ranks or own.numerals)
+        usual = max((self._capitalised[word] for word in own.surnames), default=0)
         for spelling in spellings:
             name = bare_words(re.sub(r"['’]s?$", "", spelling))
-            is_usual = name and max(map(self._capitalised.__getitem__, name)) > usual
-            if is_usual and not self._is_common(name[0]) and self._own.is_respelt(name):
+            is_usual = name and max(map(self._capitalised.__getitem__, name)) >= usual
+            if not is_usual or self._is_common(name[0]):
+                continue
+            if own.is_respelt(name) or (is_single and len(name) == 2 and name[:1] in own.forms):
                 yield " ".join(name)
 
     def _trimmed(self, spelling: str) -> list[str]:

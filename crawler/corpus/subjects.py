@@ -66,15 +66,25 @@ def other_subjects(
     namesake = None
     if not own.surnames.isdisjoint(bare_words(opening)):
         if is_namesake(opening, own, text):
-            namesake = opening
+            namesake = _Stretch(opening, range(_own_opening(paragraphs, own, opening)))
         elif own.given:
             own = NameMatcher.of(person := replace(person, aliases=(opening, *person.aliases)))
     if not namesake and _is_plainly_theirs(paragraphs, text, headings, own):
         return {}
     cast = Cast(paragraphs, with_other_names(person, paragraphs[0]))
     stretches = _Reading(cast, paragraphs, headings).stretches(namesake)
-    names = {key: key if key == namesake else cast.name_of(key) for key, _ in stretches}
+    names = {key: key if key == opening else cast.name_of(key) for key, _ in stretches}
     return {at: names[key] for key, theirs in stretches if key != OWN for at in theirs}
+
+
+def _own_opening(paragraphs: Sequence[str], own: NameMatcher, namesake: str) -> int:
+    """Where the person's life opens, if ever. Until then the surname is the namesake's."""
+    for at, paragraph in enumerate(paragraphs):
+        name = opening_name(paragraph) or ""
+        is_new = at and name != namesake and not own.is_other_ruler(name)
+        if is_new and own.matches_in_full(bare_words(name)):
+            return at
+    return len(paragraphs)
 
 
 def _is_plainly_theirs(
@@ -112,10 +122,10 @@ class _Reading:
                 self._votes[at][OWN] += count - cast.namings[at][OWN]
         self._breaks = {at for at in self._whole[1:] if headings[at] != headings[at - 1]}
 
-    def stretches(self, namesake: str | None) -> list[_Stretch]:
+    def stretches(self, namesake: _Stretch | None) -> list[_Stretch]:
         """The stretches that are about other people, and perhaps the person's own.
 
-        `namesake` is someone of the same surname with whom the text opens.
+        `namesake` is the life of someone of the same surname, with which the text opens.
         """
         cast = self._cast
         lives = self._headed_lives()
@@ -124,11 +134,8 @@ class _Reading:
         if OWN in lives.values() or (is_of_others and len(set(lives.values())) > 1):
             return list(self._in_collection(lives))
         if namesake:
-            # Up to the person's own life, if it has one, the surname is the other's.
-            later = (at for at, key in cast.openings.items() if at and key == OWN)
-            start = min(later, default=len(self._whole))
-            rest = self._best_reading(self._whole[start:], OWN) if self._whole[start:] else []
-            return [_Stretch(namesake, range(start)), *rest]
+            rest = self._whole[namesake.paragraphs.stop :]
+            return [namesake, *(self._best_reading(rest, OWN) if rest else [])]
         stretches = self._best_reading(self._whole, None)
         opened = cast.openings.get(0)
         if any(stretch.key == OWN for stretch in stretches):
@@ -152,11 +159,6 @@ class _Reading:
         # A heading over nearly everything is the book's title.
         chapters = {path: at for path, at in sections.items() if self._length(at) < 0.97 * length}
         named = {path: self._cast.named_in(path[-1], own) for path, own in chapters.items()}
-        # So is a first heading whose name no prose has.
-        if not any(namings[OWN] for namings in self._cast.namings[2:]):
-            named = {
-                path: one for path, one in named.items() if chapters[path][0] > 2 or one[0] != OWN
-            }
         exact = any(key == OWN and not middle for key, middle in named.values())
         lives: dict[int, str] = {}
         for path in sorted(named, key=len, reverse=True):
