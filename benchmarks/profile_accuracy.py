@@ -1,28 +1,39 @@
-"""The model card's figures that `profiler evaluate` does not give.
+"""The portrait and the full model against outside opinion, and what else moves their scores.
 
-Run it with ``python -m benchmarks.profile_accuracy DATABASE``, on the imported biographies.
+Run it with ``python -m benchmarks.profile_accuracy FOLDER``. The folder keeps a database of each
+corpus, so that a second run reads nothing again.
 """
 
-import csv
-import gzip
-import hashlib
 import re
 import sys
-from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
+from scipy.stats import rankdata
 
 import profiler
 from benchmarks.corpora import real_biographies
 from benchmarks.harness import SHARED
-from crawler.extraction import page_from_html
+from crawler.corpus.people import all_people, with_years
 from crawler.files.tables import read_table
-from crawler.people import Person
+from lexicon.traits import TRAITS
 from profiler.profiles.records import Profile
-from profiler.training.agreement import agreement_table, agreements
+from profiler.stats.intervals import Array, bootstrap, correlation, mean_of
+from profiler.stats.regression import residuals, with_intercept
 from profiler.training.measures import Measures
 from profiler.training.protocols import TraitPredictions, held_out_scorers
+from profiler.training.sample import Sample
+from training.statements.texts import training_texts
+
+METHODS = ("portrait", "full")
+CORPORA = {
+    "bios": "bios/bios.jsonl.gz",
+    "revisions": "bios/other_revisions.jsonl.gz",
+    "lives": "lives/lives.jsonl.gz",
+    "presidents": "presidents/wikipedia.jsonl.gz",
+}
 
 _SWAPPED = {"he": "she", "his": "her", "him": "her", "himself": "herself", "mr": "ms"}
 _SWAPPED |= {"she": "he", "herself": "himself", "ms": "mr", "mrs": "mr"}
@@ -32,104 +43,158 @@ _PRONOUN = re.compile(
     re.IGNORECASE,
 )
 
-MODEL = profiler.Model.shipped()
+Profiles = Mapping[str, Profile]
 
 
-def set_aside(db: profiler.Database) -> None:
-    """The third of the people on whom no design was ever chosen."""
-    sample = profiler.read_sample(db, SHARED / "bios" / "labels.csv")
-    digests = (hashlib.sha256(one.person.name.encode()).hexdigest() for one in sample.examples)
-    third = np.array([int(digest, 16) % 3 == 0 for digest in digests])
-    [scorers] = held_out_scorers("full", sample)
-    figures = Measures(sample).summary(TraitPredictions.of(scorers, sample.features), third)
-    print(
-        f"The {third.sum()} people set aside:",
-        {key: f"{one['mean']}" for key, one in figures.items()},
-    )
+def against_the_experts(presidents: Profiles, method: str) -> None:
+    rows = list(read_table(SHARED / "presidents" / "experts.csv", ["name"]))
+    columns = {"intellect": ("openness", 1), "emotional_stability": ("neuroticism", -1)}
+    signed = [columns.get(trait, (trait, 1)) for trait in TRAITS]
+    rated = np.array([[sign * float(row[column]) for column, sign in signed] for row in rows])
+    scores = _scores(presidents, [row["name"] for row in rows])
+    words = np.array([[presidents[row["name"]].words] * len(TRAITS) for row in rows])
+    for title, values in {method: scores, "length alone": words}.items():
+        mean = bootstrap(lambda at, own=values: _spearman(own[at], rated[at]).mean(), len(rows))
+        print(f"Experts, {len(rows)} presidents, {title}: mean Spearman {mean:.3f}")
+        _show("by trait", _spearman(values, rated))
 
 
-def renamed() -> None:
-    whole = [(row["name"], row["text"]) for row in islice(real_biographies(), 0, None, 5)]
-    revisions = read_table(SHARED / "bios" / "other_revisions.jsonl.gz", ["name", "text"])
-    for kind, texts in {
-        "whole texts": whole,
-        "their first 400 words": [(name, " ".join(text.split(" ")[:400])) for name, text in whole],
-        "other revisions": [(row["name"], row["text"]) for row in revisions],
+def against_the_crowd(sample: Sample, method: str) -> None:
+    """`profiler evaluate` gives the first of these too, beside the baselines."""
+    [scorers] = held_out_scorers(method, sample)
+    predictions, measures = TraitPredictions.of(scorers, sample.features), Measures(sample)
+    taught = {text.name for text in training_texts()}
+    unread = np.array([one.person.name not in taught for one in sample.examples])
+    told = np.array([len(one.remark_sentences) >= 10 for one in sample.features])
+    for title, among in {
+        "people": np.ones_like(unread),
+        "on whose text the reader was not trained": unread,
+        "with ten statements or more": told,
     }.items():
-        moves = np.array([move for pair in texts if (move := _move(*pair)) is not None])
-        print(
-            f"Renamed, {kind}: {sum(moves > 0.02)} of {len(moves)} over .02, most {max(moves):.3f}"
-        )
+        auc = measures.summary(predictions, among)["auc"]
+        print(f"Crowd, {among.sum():,} {title}, {method}: mean AUC {auc['mean']}")
+        _show("by trait", [auc[trait].value for trait in TRAITS], ".3f")
 
 
-def sources() -> None:
-    """Wikipedia against other sites, for the people who have both. Namesakes are left out."""
-    texts: dict[str, dict[str, str]] = defaultdict(lambda: {"Wikipedia": "", "other sites": ""})
-    with (SHARED / "pages" / "index.csv").open(encoding="utf-8") as index:
-        rows = [row for row in csv.DictReader(index) if row["kind"] == "biography"]
-    for row in rows:
-        if row["subject"] not in {"George Clinton", "Tony Abbott"} and row["language"] == "en":
-            html = gzip.decompress((SHARED / "pages" / row["file"]).read_bytes())
-            kind = "Wikipedia" if "wikipedia.org" in row["url"] else "other sites"
-            texts[row["subject"]][kind] += (
-                page_from_html(html, row["url"], Person(row["subject"])).text + "\n\n"
-            )
-    for row in real_biographies():
-        if row["name"] in texts:
-            texts[row["name"]]["Wikipedia"] = texts[row["name"]]["Wikipedia"] or row["text"]
-    for same_length in (False, True):
-        scores = []
-        for name, own in texts.items():
-            size = min(map(len, own.values())) if same_length else None
-            profiles = {kind: _score(text[:size], name) for kind, text in own.items()}
-            scores.append(
-                {
-                    kind: [one.score for one in profile.traits.values()]
-                    for kind, profile in profiles.items()
-                    if profile.traits
-                }
-            )
-        for pair in agreements(MODEL.traits, scores):
-            header, rows, title = agreement_table(pair)
-            print(title + ", cut to the same length" * same_length, header, *rows, sep="\n")
+def between_texts(articles: Profiles, others: Profiles, title: str) -> None:
+    names = [name for name in others if name in articles]
+    first, second = _scores(articles, names), _scores(others, names)
+    before, after = (_scores(own, names, "verdict") for own in (articles, others))
+    both = (before != "unclear") & (after != "unclear")
+    print(f"The articles of {len(names)} people, and {title}")
+    print(f"  the same verdict in {(before == after)[both].sum()} of {both.sum()} that both give")
+    _show("correlation", [correlation(*pair) for pair in zip(first.T, second.T, strict=True)])
+    _show("shift, in the articles' SDs", map(mean_of, ((second - first) / first.std(axis=0)).T))
 
 
-def refusals() -> None:
-    with (SHARED / "pages" / "index.csv").open(encoding="utf-8") as index:
-        pages = list(csv.DictReader(index))
-    kinds = defaultdict(list)
-    for row in pages:
-        html = gzip.decompress((SHARED / "pages" / row["file"]).read_bytes())
-        about = row["kind"] + (
-            ", about a person" if row["kind"] == "other" and row["subject"] else ""
-        )
-        kinds[f"saved pages: {about}"].append(
-            (page_from_html(html, row["url"], None).text, row["subject"])
-        )
-    essays = read_table(SHARED / "essays" / "messages.csv.gz", ["text"])
-    kinds["essays"] = [(row["text"], "") for row in islice(essays, 100)]
-    for kind, texts in kinds.items():
-        profiles = [_score(text, name) for text, name in texts if len(text.split()) >= 100]
-        print(f"{kind}: {sum(not one.traits for one in profiles)} of {len(profiles)} refused")
+def by_gender(profiles: Profiles, sample: Sample) -> None:
+    genders = {one.person.name: one.gender for one in sample.examples}
+    names = [name for name in profiles if genders.get(name) in ("female", "male")]
+    scores, women = _scores(profiles, names), np.array([genders[one] == "female" for one in names])
+    standard = scores / scores.std(axis=0)
+
+    def gap(trait: int, rows: Array) -> float:
+        own, side = standard[rows, trait], women[rows]
+        return own[side].mean() - own[~side].mean()
+
+    gaps = (bootstrap(lambda rows, at=at: gap(at, rows), len(names)) for at in range(len(TRAITS)))
+    _show(f"{women.sum()} women less {(~women).sum():,} men, in SDs", gaps)
 
 
-def _move(name: str, text: str) -> float | None:
-    """The largest change of a probability under another name and the other pronouns."""
-    if not re.fullmatch(r"\w+ \w+", name):
-        return None
-    given, family = name.split()
-    other = re.sub(rf"\b{family}\b", "Semmelweis", re.sub(rf"\b{given}\b", "Ignaz", text))
-    before, after = _score(text, name), _score(_PRONOUN.sub(_swap, other), "Ignaz Semmelweis")
-    if not (before.traits and after.traits):
-        return None
-    return max(
-        abs(one.probability - after.traits[trait].probability)
-        for trait, one in before.traits.items()
+def by_length_and_birth(profiles: Profiles, born: Mapping[str, int]) -> None:
+    lengths = {name: np.log(profile.words) for name, profile in profiles.items()}
+    scores = _scores(profiles, list(profiles))
+    _show(
+        f"r with log words, {len(profiles):,} people",
+        (correlation(own, list(lengths.values())) for own in scores.T),
+    )
+    names = [name for name in profiles if name in born]
+    table = np.column_stack([[born[name] for name in names], _scores(profiles, names)])
+    adjusted = residuals(table, with_intercept(np.array([[lengths[name]] for name in names])))
+    for title, (years, *columns) in {
+        f"r with year of birth, {len(names):,} people": table.T,
+        "the same with length held constant": adjusted.T,
+    }.items():
+        _show(title, (correlation(own, years) for own in columns))
+
+
+def coverage(profiles: Profiles, title: str) -> None:
+    support = _scores(profiles, list(profiles), "support")
+    median = np.median([profile.statements for profile in profiles.values()])
+    print(f"{len(profiles):,} {title}, with a median of {median:.0f} statements")
+    for kind in np.unique(support):
+        _show(kind, (support == kind).mean(axis=0), ".0%")
+    _show("verdicts that are low", _low_share(_scores(profiles, list(profiles), "verdict")), ".0%")
+
+
+def renamed(model: profiler.Model) -> None:
+    """How far a probability moves under another name and the other pronouns."""
+    moves = []
+    for row in islice(real_biographies(), 0, None, 20):
+        if re.fullmatch(r"\w+ \w+", row["name"]):
+            given, family = row["name"].split()
+            text = re.sub(rf"\b{family}\b", "Semmelweis", row["text"])
+            text = _PRONOUN.sub(_swap, re.sub(rf"\b{given}\b", "Ignaz", text))
+            pair = {
+                name: profiler.score_text(own, name, model=model)
+                for name, own in [(row["name"], row["text"]), ("Ignaz Semmelweis", text)]
+            }
+            if all(profile.traits for profile in pair.values()):
+                moves.append(np.ptp(_scores(pair, list(pair), "probability"), axis=0).max())
+    over = sum(move > 0.02 for move in moves)
+    print(f"Renamed: {over} of {len(moves)} move by over .02, and the most is {max(moves):.3f}")
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    models = {method: profiler.Model.shipped(method) for method in METHODS}
+    profiles, born = {}, {}
+    for corpus, path in CORPORA.items():
+        with profiler.Database(folder / f"{corpus}.db", create=True) as db:
+            profiler.import_paths(db, [SHARED / path])
+            dated = (with_years(db, person) for person in all_people(db))
+            born[corpus] = {person.name: person.born for person in dated if person.born}
+            for method, model in models.items():
+                scored = profiler.score(db, model=model)
+                profiles[corpus, method] = {one.name: one for one in scored if one.traits}
+            if corpus == "bios":
+                sample = profiler.read_sample(db, SHARED / "bios" / "labels.csv")
+    print("Traits, in order:", ", ".join(TRAITS))
+    for corpus in ("bios", "presidents", "lives"):
+        coverage(profiles[corpus, "portrait"], corpus)
+    for method, model in models.items():
+        print(f"\n{method}")
+        articles = profiles["bios", method]
+        against_the_experts(profiles["presidents", method], method)
+        against_the_crowd(sample, method)
+        between_texts(articles, profiles["lives", method], "their chapters")
+        between_texts(articles, profiles["revisions", method], "other revisions")
+        print("The articles")
+        by_gender(articles, sample)
+        by_length_and_birth(articles, born["bios"])
+        print("The presidents")
+        by_length_and_birth(profiles["presidents", method], born["presidents"])
+        renamed(model)
+
+
+def _scores(profiles: Profiles, names: Sequence[str], field: str = "score") -> Array:
+    """By person and trait."""
+    return np.array(
+        [[getattr(profiles[name].traits[trait], field) for trait in TRAITS] for name in names]
     )
 
 
-def _score(text: str, name: str) -> Profile:
-    return profiler.score_text(text, name, model=MODEL)
+def _spearman(first: Array, second: Array) -> Array:
+    pairs = zip(rankdata(first, axis=0).T, rankdata(second, axis=0).T, strict=True)
+    return np.array([correlation(*pair).value for pair in pairs])
+
+
+def _low_share(verdicts: Array) -> Array:
+    return (verdicts == "low").sum(axis=0) / (verdicts != "unclear").sum(axis=0)
+
+
+def _show(title: str, figures, spec: str = "+.2f") -> None:
+    print(f"  {title}: " + " | ".join(format(figure, spec) for figure in figures), flush=True)
 
 
 def _swap(found: re.Match[str]) -> str:
@@ -138,8 +203,4 @@ def _swap(found: re.Match[str]) -> str:
 
 
 if __name__ == "__main__":
-    with profiler.Database(sys.argv[1]) as database:
-        set_aside(database)
-    renamed()
-    sources()
-    refusals()
+    main(Path(sys.argv[1]))
