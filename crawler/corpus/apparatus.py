@@ -29,6 +29,8 @@ _PAGE_REFERENCE = re.compile(
     r"(?=[,;] ?\D|[,;] |\.? ?$|\. )"
 )
 _FIRST_REFERENCE = re.compile(r"[a-z]\.?\)?, ?(?:[ivx]+[.,] ?)?\d{1,3}\b")
+_ENDS_IN_PAGE = re.compile(r"(?<!\d)\d{1,3}\b")
+_CLAUSE = re.compile(" (?:was|were|had|has|s?he|is|his|her) ")
 _CROSS_REFERENCE = re.compile(r"[.,(] ?[Ss]ee (?:also )?[A-Z][^.]{1,60}\.?\)?$")
 _IMPRINT = re.compile(
     r"\b\d+ [Vv]ols?\b|\bpp?\. ?\d|\bISBN\b|\b[Ii]bid\b|\bop\. cit\b|\b[Vv]ols?\. [\divxIVX]"
@@ -37,12 +39,13 @@ _IMPRINT = re.compile(
 _CONTENTS_LINE = re.compile(r"(?i)(?:chapter|part) [\divxlc]+\b|\b[IVX]+\. |(?:\. ?){4}\d")
 _FOOTNOTE = re.compile(r"\[(?:Foot-?note|FOOTNOTE|Note|Sidenote|Transcriber['’]s [Nn]ote)\b")
 _NOTE_NUMBER = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡^↑])[\]).:]?\s")
-_SENTENCE_WORD = re.compile(
-    r"\b(?:was|were|is|are|had|has|would|could|did|said|wrote|became|[Ss]he|[Hh]e|they|it)\b"
+_COMMON_IN_SENTENCES = (
+    "was were is are had has would could did said wrote became he she He She they it"
 )
+_SENTENCE_WORDS = frozenset(_COMMON_IN_SENTENCES.split())
 #: Entries in a row that make a list, where no heading says that there is one.
 _FEWEST_ENTRIES = 5
-#: Prose has 3 to 8 of the `_SENTENCE_WORD`s in a hundred words, and lists have almost none.
+#: Prose has 3 to 8 of the `_SENTENCE_WORDS` in a hundred words, and lists have almost none.
 _LEAST_PROSE = 0.02
 _MOST_NOTE_PARAGRAPHS = 10
 
@@ -72,7 +75,7 @@ def find_apparatus(paragraphs: Sequence[str], headings: Sequence[str]) -> dict[i
             found.update(dict.fromkeys(_bracketed(paragraphs, at), NOTES))
         else:
             inline = None
-            if entry := _entry(paragraph):
+            if not _is_plainly_prose(paragraph) and (entry := _entry(paragraph)):
                 entries[at] = entry
     return _lists(entries, paragraphs) | found
 
@@ -86,27 +89,31 @@ def _named_in(path: str) -> str | None:
 def _belongs(paragraph: str, kind: str, follows: bool) -> bool:
     if kind == NOTES and (_NOTE_NUMBER.match(paragraph) or _FOOTNOTE.match(paragraph)):
         return True
-    if _entry(paragraph):
+    if not _is_plainly_prose(paragraph) and _entry(paragraph):
         return True
     # A short sentence in the middle of a list is one of its entries.
     return not _is_prose(paragraph) or (follows and kind != CONTENTS and len(paragraph) < 200)
 
 
 def _is_prose(paragraph: str) -> bool:
-    return len(_SENTENCE_WORD.findall(paragraph)) >= _LEAST_PROSE * len(paragraph.split())
+    words = paragraph.split()
+    return sum(map(_SENTENCE_WORDS.__contains__, words)) >= _LEAST_PROSE * len(words)
+
+
+def _is_plainly_prose(paragraph: str) -> bool:
+    """The quick test that most paragraphs pass."""
+    if _ENDS_IN_PAGE.search(paragraph[-8:]) or _NOTE_NUMBER.match(paragraph):
+        return False
+    return len(paragraph) > 400 or bool(_CLAUSE.search(paragraph))
 
 
 def _entry(paragraph: str) -> str | None:
     """The kind of list in which this paragraph could be an entry, or a run of entries."""
-    ending = paragraph[-12:]
-    if not any(map(str.isdigit, ending)) and len(paragraph) > 300:
-        return None
     words = len(paragraph.split())
-    references = len(_PAGE_REFERENCE.findall(paragraph))
-    # Numbers that follow one another in prose are scores or a series.
-    entries = len(_FIRST_REFERENCE.findall(paragraph)) if references > 2 else 0
-    if references > words / 25 and (entries > max(2, words / 25) or not _is_prose(paragraph)):
-        return INDEX
+    # Numbers that follow one another, and not a word, are scores or a series.
+    entries = len(_FIRST_REFERENCE.findall(paragraph))
+    if entries > words / 50 and len(_PAGE_REFERENCE.findall(paragraph)) > words / 25:
+        return INDEX if entries > 2 or not _is_prose(paragraph) else None
     if _is_prose(paragraph):
         return NOTES if _NOTE_NUMBER.match(paragraph) and _IMPRINT.search(paragraph) else None
     if _CROSS_REFERENCE.search(paragraph):

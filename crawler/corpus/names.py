@@ -114,6 +114,7 @@ class NameMatcher:
     numerals: frozenset[str]
 
     @classmethod
+    @lru_cache(maxsize=16)
     def of(cls, person: Person) -> "NameMatcher":
         forms: set[tuple[str, ...]] = set()
         held: set[str] = set()

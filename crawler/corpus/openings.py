@@ -1,6 +1,7 @@
 """What the opening of a life says about whose it is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -16,9 +17,10 @@ _OPENING = re.compile(
 _DEFINITION = re.compile(rf"((?>{NAME.pattern}))(?: \([^()]*\))?,? (?:was|is) an? ")
 _SUBJECT = re.compile(r"(.{0,400}?) (?:was|is) ")
 _BRACKETS = re.compile(r"\([^()]*\)")
+_NAMED = rf"[ ,]+[\"“]?((?>{NAME.pattern}))(?![ ,]*\d)"
+_BIRTH_NAME = re.compile(rf"\b(?:born|née){_NAMED}")
 _OTHER_NAME = re.compile(
-    r"\b(?:known (?:\w+ ){0,3}?as|performs (?:\w+ ){0,5}?as|name(?: of)?|pseudonym|born|née)"
-    rf"[ ,]+[\"“]?((?>{NAME.pattern}))(?![ ,]*\d)"
+    rf"(?:known (?:\w+ ){{0,3}}?as|performs (?:\w+ ){{0,5}}?as|name(?: of)?|pseudonym){_NAMED}"
 )
 _PARENT = r"(?:(?:[Hh]is|[Hh]er) (?:father|mother),?|(?:son|daughter) of|\d,? to|born to)"
 _MOST_NAMES = 6
@@ -35,22 +37,23 @@ def with_other_names(person: Person, paragraph: str) -> Person:
     subject = _SUBJECT.match(paragraph)
     if not subject or _kin().search(subject[1]):
         return person
-    names = _OTHER_NAME.findall(paragraph)
+    names = _BIRTH_NAME.findall(subject[1]) + _OTHER_NAME.findall(paragraph)
     if first := NAME.match(paragraph):
         names += NAME.findall(_BRACKETS.sub("", subject[1])) if "(" in subject[1] else [first[0]]
-    own = NameMatcher.of(person)
-    if len(names) > 1 and any(own.matches_in_full(bare_words(name)) for name in names):
+    own = NameMatcher.of(person) if len(names) > 1 else None
+    if own and any(own.matches_in_full(bare_words(name)) for name in names):
         return replace(person, aliases=(*names[:_MOST_NAMES], *person.aliases))
     return person
 
 
-def is_namesake(opening: str, own: NameMatcher, text: str) -> bool:
+def is_namesake(opening: str, own: NameMatcher, paragraphs: Sequence[str]) -> bool:
     """Whether a name that has the person's surname in it, and opens a text, is someone else's."""
     name = bare_words(opening)
     if own.is_other_ruler(opening):
         return True
     if name in own.forms or len(name) < 2 or not own.given:
         return False
+    text = " ".join(paragraphs)
     spelt = {name_key(word): word for word in opening.split()}
 
     def uses(*keys: str, text: str = text) -> int:
@@ -74,7 +77,8 @@ def is_namesake(opening: str, own: NameMatcher, text: str) -> bool:
         if form[1:] and form[0] == name[0] and set(form) < set(name) and name[1] not in form:
             given, surname = (re.escape(spelt.get(word, word)) for word in (form[0], form[-1]))
             parent = rf"{_PARENT} {given}(?: and \w+)? {surname}\b(?!,? Sr)"
-            return uses(*name[:2]) > 2 and bool(re.search(parent, text))
+            is_used = text.count(" ".join(opening.split()[:2])) > 2
+            return is_used and bool(re.search(parent, text))
     return False
 
 

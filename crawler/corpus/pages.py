@@ -11,19 +11,17 @@ from datetime import UTC, datetime
 
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
-from crawler.corpus.passages import SUPPLIED as SUPPLIED
 from crawler.corpus.passages import (
+    BOOK_WORDS,
     Omission,
     Span,
     find_passages,
     unused_passages,
     without,
 )
+from crawler.corpus.passages import SUPPLIED as SUPPLIED
 from crawler.corpus.passages import Outline as Outline
 from crawler.people import Person
-
-#: Of a crawled page, only a book is looked at for other people's chapters.
-_BOOK_WORDS = 15_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +127,8 @@ def write_page(db: Database, person: Person, page: Page, html: str | None = None
     is_supplied = page.reason == SUPPLIED
     # An encyclopedia's article has one subject, and its extractor leaves out the apparatus.
     if is_supplied or not known_licence(page.source):
-        check_subject = is_supplied or words > _BOOK_WORDS
+        # Of crawled pages, only a book is looked at for other people's chapters.
+        check_subject = is_supplied or words > BOOK_WORDS
         set_aside = find_passages(page.text, page.sections, person, check_subject=check_subject)
     if page.biography and set_aside and not without([(0, len(page.text))], set_aside):
         page = replace(page, biography=False, reason=nothing_left(set_aside))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 from crawler.people import Person, name_key
@@ -16,9 +16,11 @@ Span = tuple[int, int]
 SUPPLIED = "supplied by the user"
 #: What the text above a page's first heading is called.
 LEAD = "Introduction"
+#: Few articles are longer than this.
+BOOK_WORDS = 15_000
 
-_PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
-_LINE = re.compile(r"\S[^\n]*")
+_BLANK_LINES = re.compile(r"(\n[^\S\n]*\n\s*)")
+_LINE_ENDS = re.compile(r"(\n\s*)")
 # "Twenty-one" is one number, so that "Chapter Twenty" does not find it.
 _TENS = re.compile(r"(?i)\b(twenty|thirty|forty|fifty)-(?=\w)")
 
@@ -40,23 +42,25 @@ def find_passages(
     from crawler.corpus.subjects import other_subjects
 
     # Where no line is blank, each line is a paragraph.
-    found = list((_PARAGRAPH if "\n\n" in text else _LINE).finditer(text))
-    paragraphs = [paragraph[0].replace("\n", " ") for paragraph in found]
-    headings = [label_at(sections, paragraph.start()) for paragraph in found]
+    pieces = (_BLANK_LINES if "\n\n" in text else _LINE_ENDS).split(text)
+    paragraphs = [paragraph.replace("\n", " ") for paragraph in pieces[::2]]
+    starts = [*list(accumulate(map(len, pieces), initial=0))[::2], len(text)]
+    headings = (
+        [label_at(sections, at) for at in starts[:-1]] if sections else [""] * len(paragraphs)
+    )
     labels = {
         at: Omission(0, 0, "apparatus", kind)
         for at, kind in find_apparatus(paragraphs, headings).items()
     }
     if check_subject:
-        prose = [at for at in range(len(found)) if at not in labels]
+        prose = [at for at in range(len(paragraphs)) if at not in labels]
         others = other_subjects(
             [paragraphs[at] for at in prose], [headings[at] for at in prose], person
         )
         for at, name in others.items():
             labels[prose[at]] = Omission(0, 0, "other person", f"about {name}")
-    starts = [0, *(paragraph.start() for paragraph in found[1:]), len(text)]
     passages = []
-    for label, group in groupby(range(len(found)), labels.get) if labels else ():
+    for label, group in groupby(range(len(paragraphs)), labels.get) if labels else ():
         run = list(group)
         if label:
             passages.append(label._replace(start=starts[run[0]], end=starts[run[-1] + 1]))

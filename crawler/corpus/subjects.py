@@ -15,11 +15,11 @@ from typing import NamedTuple
 from crawler.corpus.cast import NOBODY, OWN, Cast
 from crawler.corpus.names import NAME, NameMatcher, bare_words, split_years
 from crawler.corpus.openings import is_namesake, opening_name, with_other_names
+from crawler.corpus.passages import BOOK_WORDS
 from crawler.people import Person, name_key, without_qualifier
 
 #: A text of fewer words may be one paragraph of a life, which need not name its subject.
-EXCERPT_WORDS = 400
-BOOK_WORDS = 15_000
+_EXCERPT_WORDS = 400
 
 #: What a change of subject costs: inside a chapter, and at a heading or the opening of a life.
 _SWITCH, _SWITCH_AT_BREAK = 5, 2
@@ -29,10 +29,10 @@ _FEWEST_NAMINGS = 5
 _PRESENT_WORDS = 400
 _SHORTEST_DIGRESSION, _SHORTEST_LIFE = 600, 100
 #: The most characters that an article goes without naming its subject.
-_LONGEST_SILENCE = 8000
-_SHORTEST_OPENING, _OPENING_CHARACTERS = 100, 200
+_LONGEST_SILENCE, _SHORT_SILENCE = 8000, 600
+_OPENING_CHARACTERS = 200
 
-_CAPITALISED = re.compile(r"\b[^\W\da-z]\w{2,}")
+_CAPITALISED = re.compile(r"\b[^\W\da-z]\w+")
 _CODE = re.compile(r"\d(?!\d*(?:st|nd|rd|th|d) )|[<>=@+{}|#%;/\\]")
 
 
@@ -59,19 +59,18 @@ def other_subjects(
     # A code such as P017 stands in for a name that the text will give.
     if not paragraphs or _CODE.search(split_years(without_qualifier(person.name))[0]):
         return {}
-    text, own = " ".join(paragraphs), NameMatcher.of(person)
+    person = with_other_names(person, paragraphs[0])
+    own = NameMatcher.of(person)
     opening = opening_name(paragraphs[0], is_first=True) or ""
-    if bare_words(opening) not in own.forms:
-        own = NameMatcher.of(person := with_other_names(person, paragraphs[0]))
     namesake = None
     if not own.surnames.isdisjoint(bare_words(opening)):
-        if is_namesake(opening, own, text):
+        if is_namesake(opening, own, paragraphs):
             namesake = _Stretch(opening, range(_own_opening(paragraphs, own, opening)))
-        elif own.given:
+        elif own.given and not own.matches(bare_words(opening)):
             own = NameMatcher.of(person := replace(person, aliases=(opening, *person.aliases)))
-    if not namesake and _is_plainly_theirs(paragraphs, text, headings, own):
+    if not namesake and _is_plainly_theirs(paragraphs, headings, own):
         return {}
-    cast = Cast(paragraphs, with_other_names(person, paragraphs[0]))
+    cast = Cast(paragraphs, person)
     stretches = _Reading(cast, paragraphs, headings).stretches(namesake)
     names = {key: key if key == opening else cast.name_of(key) for key, _ in stretches}
     return {at: names[key] for key, theirs in stretches if key != OWN for at in theirs}
@@ -88,24 +87,30 @@ def _own_opening(paragraphs: Sequence[str], own: NameMatcher, namesake: str) -> 
 
 
 def _is_plainly_theirs(
-    paragraphs: Sequence[str], text: str, headings: Sequence[str], own: NameMatcher
+    paragraphs: Sequence[str], headings: Sequence[str], own: NameMatcher
 ) -> bool:
     """The quick test that an article passes: it opens with the person, and keeps naming them."""
+    known = own.surnames | own.given
     first = NAME.match(paragraphs[0])
-    if not first or not own.matches(bare_words(first[0])):
+    if not first or known.isdisjoint(bare_words(first[0])):
         return False
     if any(headings) and not own.surnames.isdisjoint(name_key(" ".join(set(headings))).split()):
         return False
-    known = own.surnames | own.given
-    names = dict.fromkeys(_CAPITALISED.findall(paragraphs[0][:_OPENING_CHARACTERS]))
-    silences = (
-        max(map(len, text.split(name))) for name in reversed(names) if name_key(name) in known
-    )
-    if not any(silence < _LONGEST_SILENCE for silence in silences):
-        return False
-    # A list of the children has such openings too, but the next life of a book is no short one.
-    opened = (opening_name(one) for one in paragraphs[1:] if len(one) > _SHORTEST_OPENING)
-    return not any(" " in name and known.isdisjoint(bare_words(name)) for name in opened if name)
+    capitalised = dict.fromkeys(_CAPITALISED.findall(paragraphs[0][:_OPENING_CHARACTERS]))
+    names = (word for word in reversed(capitalised) if name_key(word) in known)
+    return any(_is_named_throughout(paragraphs, name) for name in names)
+
+
+def _is_named_throughout(paragraphs: Sequence[str], name: str) -> bool:
+    for is_named, group in groupby(paragraphs, lambda paragraph: name in paragraph):
+        silent = [] if is_named else list(group)
+        length = sum(map(len, silent))
+        # A list of the children opens lives too, but the next life of a book is no short one.
+        if length > _LONGEST_SILENCE or (
+            length > _SHORT_SILENCE and any(map(opening_name, silent))
+        ):
+            return False
+    return True
 
 
 class _Reading:
@@ -146,7 +151,7 @@ class _Reading:
         # In a short text a rival or a parent may be named more often than its subject.
         lead = 4 if length < BOOK_WORDS else 1
         is_dominant = most >= max(_FEWEST_NAMINGS, lead * cast.total[OWN], length / 1000)
-        return stretches if is_dominant and length >= EXCERPT_WORDS else []
+        return stretches if is_dominant and length >= _EXCERPT_WORDS else []
 
     def _headed_lives(self) -> dict[int, str]:
         """In a collection of lives, whose chapter each paragraph stands in, by its heading."""

@@ -20,8 +20,8 @@ from crawler.corpus.columns import as_gender
 from crawler.corpus.database import Database
 from crawler.corpus.identity import Trace, are_namesakes, own_article
 from crawler.corpus.names import is_label
-from crawler.corpus.pages import nothing_left
-from crawler.corpus.passages import find_passages, without
+from crawler.corpus.pages import count_words, nothing_left
+from crawler.corpus.passages import BOOK_WORDS, find_passages, without
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
 from crawler.files.frames import TableSource, is_frame, table_name
@@ -182,17 +182,16 @@ def _texts(
 
 
 def _check_file_name(text: Text, first_of: dict[str, Path]) -> None:
-    """Where each person has a folder, all their ``early life.txt`` would become one person's."""
-    name = text.person.name
-    is_doubtful = is_label(name) or not is_full_name(name)
+    """Refuse to make a person of ``early life.txt``, or of the title of a book of lives."""
+    name, page = text.person.name, text.page
     first = first_of.setdefault(name, Path(text.place))
     in_two_folders = first.parent != Path(text.place).parent
-    if not (in_two_folders or is_label(name)):
+    if not (in_two_folders or is_label(name) or count_words(page.text) > BOOK_WORDS):
         return
-    page = text.page
     passages = find_passages(page.text, page.sections, text.person)
-    is_anothers = passages and not without([(0, len(page.text))], passages)
-    if in_two_folders and (is_doubtful or is_anothers):
+    own = sum(end - start for start, end in without([(0, len(page.text))], passages))
+    is_anothers = own < len(page.text) / 50
+    if in_two_folders and (is_anothers or is_label(name) or not is_full_name(name)):
         raise UserError(
             f'{first} and {text.place} would both be about "{name}". Import each person\'s '
             "files with --name."

@@ -1,5 +1,6 @@
 """Put texts into the corpus beside what is there, and keep count."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -29,7 +30,6 @@ from crawler.corpus.people import (
     settle_attributes,
     with_years,
 )
-from crawler.corpus.subjects import EXCERPT_WORDS
 from crawler.importers.texts import Text
 from crawler.people import Person, name_key, without_qualifier
 
@@ -37,6 +37,7 @@ Item = TypeVar("Item")
 
 _DUPLICATE = "a duplicate"
 _SOMEONE_ELSE = "about someone else"
+_FEWEST_EXCERPTS, _EXCERPT_CHARACTERS = 3, 4000
 _MAX_LISTED = 20
 _TURN_SECONDS = 2
 # A waiting SQLite writer tries again every tenth of a second.
@@ -83,6 +84,8 @@ class _Arrivals:
     #: Where each page that can be analysed was read, by its row.
     places: dict[int, str] = field(default_factory=dict)
     new: set[int] = field(default_factory=set)
+    #: The rows of the short texts that the user supplied, in the order given.
+    excerpts: dict[int, None] = field(default_factory=dict)
     columns: set[str] = field(default_factory=set)
 
 
@@ -123,6 +126,8 @@ class Store:
             summary.set_aside[text.page.reason] += 1
             return
         arrivals.places[page_id] = text.place
+        if text.page.reason == SUPPLIED and len(text.page.text) < _EXCERPT_CHARACTERS:
+            arrivals.excerpts[page_id] = None
         if is_new:
             arrivals.new.add(page_id)
         summary.added += is_new
@@ -211,25 +216,22 @@ class Store:
             self._db.conn.execute(sql, [old.fetched_at, page_id])
 
     def _judge_excerpts(self, arrivals: _Arrivals) -> None:
-        """One paragraph need not name its subject, but a life with a paragraph a row must."""
-        if len(arrivals.places) < 2:
+        """A life with a paragraph a row is judged whole, as one paragraph may name anybody."""
+        if len(arrivals.excerpts) < _FEWEST_EXCERPTS:
             return
-        longer = "SELECT 1 FROM pages WHERE person_id = ? AND kept AND words >= ? LIMIT 1"
-        if self._db.query(longer, [arrivals.person.id, EXCERPT_WORDS]):
-            return
-        sql = "SELECT id, text FROM pages WHERE person_id = ? AND words < ? ORDER BY id"
-        rows = self._db.query(sql, [arrivals.person.id, EXCERPT_WORDS])
-        text = "\n\n".join(row["text"] for row in rows)
+        pages = [page_in_row(self._db, page_id) for page_id in arrivals.excerpts]
+        text = "\n\n".join(page.text for page in pages)
         passages = find_passages(text, (), arrivals.person)
-        if passages and not without([(0, len(text))], passages):
-            self._db.conn.executemany(
-                "UPDATE pages SET biography = 0, reason = ? WHERE id = ?",
-                [
-                    (nothing_left(passages), row["id"])
-                    for row in rows
-                    if row["id"] in arrivals.places
-                ],
-            )
+        is_anothers = passages and not without([(0, len(text))], passages)
+        for page in pages:
+            own = [one for one in page.set_aside if one.kind == "apparatus"]
+            is_prose = bool(without([(0, len(page.text))], own))
+            if is_prose and (is_anothers or len(own) < len(page.set_aside)):
+                reason = nothing_left(passages) if is_anothers else SUPPLIED
+                self._db.conn.execute(
+                    "UPDATE pages SET biography = ?, reason = ?, set_aside = ? WHERE id = ?",
+                    [not is_anothers, reason, json.dumps(own), page.id],
+                )
 
     def _count(self, arrivals: _Arrivals) -> None:
         summary, person = self._summary, arrivals.person
