@@ -72,7 +72,7 @@ def test_the_profilers_layers_keep_their_order():
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, profiler.cli; print(*sys.modules)"
+    code = "import sys, profiler.cli; profiler.cli.load_commands(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "scrapy", "spacy", "sklearn", "sqlite_utils", "jinja2"} & set(loaded)
 

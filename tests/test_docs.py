@@ -6,7 +6,7 @@ import pytest
 import typer.main
 
 from data.serve import serving
-from profiler.cli import app
+from profiler.cli import app, load_commands
 from tests.corpora import EXAMPLES
 from tests.manual import PAGES, ROOT, blocks, commands, run_page
 
@@ -24,6 +24,7 @@ def _commands(group, *path):
             )
 
 
+load_commands()
 OPTIONS = dict(_commands(typer.main.get_command(app)))
 
 

@@ -1,5 +1,6 @@
 """Take people through analysis in batches, on every core, with the database at the edges."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -148,4 +149,7 @@ def _biography(job: _Job, analyser: Analyser) -> Biography:
 
 
 def _within(found: list[Found], spans: list[Span]) -> list[Found]:
-    return [one for one in found if any(start <= one.offset < end for start, end in spans)]
+    """Both are in the order of the text."""
+    offsets = [one.offset for one in found]
+    places = (slice(bisect_left(offsets, start), bisect_left(offsets, end)) for start, end in spans)
+    return [one for place in places for one in found[place]]

@@ -13,19 +13,25 @@ from profiler.progress import say
 
 _INTERRUPTED = 130
 
-# Importing a module adds its commands, and this is their order in the help.
-for _module in [
-    "profiles",
-    "mentions",
-    "crawling",
-    "pages",
-    "importing",
-    "models",
-    "cohorts",
-    "correlations",
-    "predictions",
-]:
-    importlib.import_module(f"profiler.cli.{_module}")
+#: Importing a module adds its commands, and this is their order in the help.
+_COMMANDS = {
+    "profiles": ["score"],
+    "mentions": ["statements", "mentions", "lexicon"],
+    "crawling": ["crawl", "inspect"],
+    "pages": ["pages", "keep", "drop", "forget"],
+    "importing": ["import", "merge", "reextract"],
+    "models": ["matrix", "train", "evaluate"],
+    "cohorts": ["cohort", "export", "recode"],
+    "correlations": ["study"],
+    "predictions": ["study"],
+}
+
+
+def load_commands(word: str = "") -> None:
+    """Add the command of that name, or else all. Building them takes as long as a profile does."""
+    named = [module for module, commands in _COMMANDS.items() if word in commands]
+    for module in named or _COMMANDS:
+        importlib.import_module(f"profiler.cli.{module}")
 
 
 def main() -> None:
@@ -35,6 +41,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    load_commands(*sys.argv[1:2])
     try:
         app(prog_name="profiler")
     except (UserError, LexiconError) as error:

@@ -24,7 +24,7 @@ def sql(statement):
 
 def confined(setup, *arguments):
     """Run a command after `setup`, with its modules already loaded."""
-    code = f"import os, resource, profiler, profiler.cli\n{setup}\nprofiler.cli.main()"
+    code = f"import resource\nfrom profiler.cli import *\nload_commands()\n{setup}\nmain()"
     return subprocess.run([sys.executable, "-c", code, *arguments], **PIPES)
 
 
