@@ -3,6 +3,8 @@ from .analysis.listing import mentions as mentions
 from .analysis.listing import statements as statements
 from .analysis.listing import text_mentions as text_mentions
 from .analysis.listing import text_statements as text_statements
+from .analysis.llm.check import check_llm as check_llm
+from .analysis.llm.reader import LanguageModel as LanguageModel
 from .cohort.columns import add_columns as add_columns
 from .cohort.exporting import export as export
 from .cohort.recoding import recode as recode

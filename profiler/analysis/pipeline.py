@@ -16,8 +16,10 @@ from lexicon.statements import Statement
 from profiler.analysis.biography import AnalysedPage, Biography
 from profiler.analysis.corrections import Correction, apply_corrections, corrections_of
 from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder, Reader
+from profiler.analysis.llm.reader import LanguageModel, unread_error
 from profiler.analysis.store import Analysis, store_analyses, stored_analyses
 from profiler.database import Database
+from profiler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import track
 from profiler.selection import EVERYTHING, Selection, Span
@@ -69,25 +71,35 @@ def analyse(
     analyser: Analyser,
     selection: Selection = EVERYTHING,
 ) -> Iterator[Result]:
-    """Yield `finish` of each person's biography, in order. New analyses are saved as they come."""
+    """Yield `finish` of each person's biography, in order. New analyses are saved as they come.
+
+    Anyone whom a language model could not read whole is passed over, and reported by an error at
+    the end.
+    """
+    stored = (_stored_job(db, person, analyser, selection) for person in people)
+    jobs, failure = _with_answers(stored, analyser, db)
 
     def results() -> Iterator[Result]:
-        jobs = (_stored_job(db, person, analyser, selection) for person in people)
         for analyses, finished in parallel_map(
             partial(_work, analyser, finish), _batches(jobs, analyser)
         ):
             if analyses:
                 store_analyses(db, analyses)
             yield from finished
+        if failure:
+            raise failure
 
     return track(results(), "Reading people", len(people))
 
 
 def analyse_pages(
-    pages: Iterable[tuple[Person, Page]], finish: Callable[[Biography], Result], analyser: Analyser
+    pages: Iterable[tuple[Person, Page]],
+    finish: Callable[[Biography], Result],
+    analyser: Analyser,
+    db: Database | None = None,
 ) -> Iterator[Result]:
-    """The same for single pages that are in no database."""
-    jobs = (
+    """The same for single pages that are stored nowhere. `db` keeps a language model's answers."""
+    unstored = (
         _Job(
             person,
             {text_hash(page.text): (page, [(0, len(page.text))])},
@@ -95,6 +107,9 @@ def analyse_pages(
         )
         for person, page in pages
     )
+    jobs, failure = _with_answers(unstored, analyser, db)
+    if failure:
+        raise failure
     for _, finished in parallel_map(partial(_work, analyser, finish), _batches(jobs, analyser)):
         yield from finished
 
@@ -106,6 +121,26 @@ def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Sel
     found = {finder.field: stored_analyses(db, person, finder) for finder in analyser.finders}
     corrections = corrections_of(db, person) if analyser.mentions else ()
     return _Job(person, pages, found, corrections, missing_sources(db, person))
+
+
+def _with_answers(
+    jobs: Iterable[_Job], analyser: Analyser, db: Database | None
+) -> tuple[Iterable[_Job], UserError | None]:
+    """The jobs that can go on, and what is wrong with the others.
+
+    A language model is asked from here and not by the workers, so that one estimate, one limit on
+    requests and one writer of answers cover the whole run.
+    """
+    if not isinstance(reader := analyser.reader, LanguageModel):
+        return jobs, None
+    jobs = list(jobs)
+    texts = [(page.text, job.person, spans) for job in jobs for page, spans in job.pages.values()]
+    readings = reader.read(texts, db)
+    places = ((job, key) for job in jobs for key in job.pages)
+    for (job, key), reading in zip(places, readings, strict=True):
+        job.found[reader.field][key] = reading.statements
+    unread = {reading.person for reading in readings if reading.unread}
+    return [job for job in jobs if job.person not in unread], unread_error(readings)
 
 
 def _batches(jobs: Iterable[_Job], analyser: Analyser) -> Iterator[list[_Job]]:

@@ -22,6 +22,7 @@ _COMMANDS = {
     "importing": ["import", "merge", "reextract"],
     "models": ["matrix", "train", "evaluate"],
     "cohorts": ["cohort", "export", "recode"],
+    "llm": ["check-llm"],
     "correlations": ["study"],
     "predictions": ["study"],
 }

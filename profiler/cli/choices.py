@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -11,6 +11,7 @@ from profiler.cli.corpus import Corpus
 
 if TYPE_CHECKING:
     from crawler.corpus.queries import Query
+    from profiler.analysis.finders import Reader
     from profiler.models.model import Model
 
 STANDARD_INPUT = ["-"]
@@ -47,6 +48,14 @@ LexiconOption = Annotated[
     Path | None,
     typer.Option("--lexicon", metavar="FILE", help="Your own markers: a table or .dic."),
 ]
+ReaderOption = Annotated[
+    Literal["shipped", "llm"],
+    typer.Option(
+        "--reader",
+        case_sensitive=False,
+        help="What finds the statements. llm sends masked text to $PROFILER_LLM_URL.",
+    ),
+]
 ProtectOption = Annotated[
     bool, typer.Option(help="Correct the full method for gender, where that narrows its gaps.")
 ]
@@ -69,6 +78,13 @@ def model_of(method: str | None, path: Path | None) -> "Model":
     if method and method_named(method).name != model.method:
         raise UserError(f"{path} is a {model.method} model. Give --method or --model, not both.")
     return model
+
+
+def reader_of(name: str) -> "Reader":
+    from profiler.analysis.finders import READER
+    from profiler.analysis.llm.reader import LanguageModel
+
+    return LanguageModel() if name == "llm" else READER
 
 
 def people_asked(

@@ -29,6 +29,7 @@ def cohort(
     method: choices.MethodOption = None,
     model: choices.ModelOption = None,
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
     as_json: JsonOption = False,
 ) -> None:
     """Show the coverage and reliability of a file's people, or of everyone."""
@@ -47,6 +48,7 @@ def cohort(
             ratings=rating or (),
             model=chosen,
             lexicon=markers,
+            reader=choices.reader_of(reader),
             selection=corpus.selection,
         )
     if as_json:
@@ -71,6 +73,7 @@ def export(
     method: choices.MethodOption = None,
     model: choices.ModelOption = None,
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
 ) -> None:
     """Write a cohort's scores, mentions, sources and methods text."""
     from profiler.analysis.lexicons import read_lexicon
@@ -89,6 +92,7 @@ def export(
             ratings=rating or (),
             model=chosen,
             lexicon=markers,
+            reader=choices.reader_of(reader),
             selection=corpus.selection,
         )
         written = exporting.export(database, found, out, sample=sample, seed=seed)

@@ -28,6 +28,7 @@ def statements(
     names: choices.NamesOption = None,
     name: choices.SubjectOption = "",
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
     as_json: JsonOption = False,
 ) -> None:
     """List the sentences that tell what people are like, with their facets and poles."""
@@ -35,14 +36,18 @@ def statements(
     from profiler.analysis.lexicons import read_lexicon
 
     asked = choices.people_asked(people, names, everyone, corpus)
-    markers = read_lexicon(lexicon)
+    markers, finder = read_lexicon(lexicon), choices.reader_of(reader)
     if people == choices.STANDARD_INPUT and not names:
-        piped = listing.text_statements(choices.piped_text(corpus), name, lexicon=markers)
+        piped = listing.text_statements(
+            choices.piped_text(corpus), name, reader=finder, lexicon=markers
+        )
         _show(piped, "statements", _print_statement, as_json)
         return
     with corpus.opened() as database:
         chosen = None if asked is None else [query.get(database) for query in asked]
-        found = listing.statements(database, chosen, lexicon=markers, selection=corpus.selection)
+        found = listing.statements(
+            database, chosen, reader=finder, lexicon=markers, selection=corpus.selection
+        )
         _show(found, "statements", _print_statement, as_json)
 
 

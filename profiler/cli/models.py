@@ -41,6 +41,7 @@ def train(
     method: choices.MethodOption = None,
     protect: choices.ProtectOption = True,
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
 ) -> None:
     """Train a model on your own labels."""
     from profiler.analysis.lexicons import read_lexicon
@@ -56,6 +57,7 @@ def train(
             method or DEFAULT_LEARNER,
             protect=protect,
             lexicon=read_lexicon(lexicon),
+            reader=choices.reader_of(reader),
             selection=corpus.selection,
         )
     model.save(out)
@@ -79,6 +81,7 @@ def evaluate(
     ] = None,
     protect: choices.ProtectOption = True,
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
     as_json: JsonOption = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report.")] = None,
 ) -> None:
@@ -99,6 +102,7 @@ def evaluate(
             protect=protect,
             revisions=revisions,
             lexicon=read_lexicon(lexicon),
+            reader=choices.reader_of(reader),
             selection=corpus.selection,
         )
     if as_json:

@@ -33,6 +33,7 @@ def score(
     method: choices.MethodOption = None,
     model: choices.ModelOption = None,
     lexicon: choices.LexiconOption = None,
+    reader: choices.ReaderOption = "shipped",
     offline: OfflineOption = False,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row a person.")] = False,
@@ -51,12 +52,13 @@ def score(
     )
     asked = choices.people_asked(people, names, everyone, corpus)
     chosen, markers = choices.model_of(method, model), read_lexicon(lexicon)
+    finder = choices.reader_of(reader)
     form = "json" if as_json else "csv" if as_csv else ""
     if people == choices.STANDARD_INPUT and not names:
         profile = scoring.score_text(
-            choices.piped_text(corpus), name, model=chosen, lexicon=markers
+            choices.piped_text(corpus), name, model=chosen, lexicon=markers, reader=finder
         )
-        _show_profiles([profile], chosen, form, html, single=True)
+        _show_profiles([profile], chosen, finder.name, form, html, single=True)
         # A short text has no verdicts, but it has its reading.
         if not profile.reading:
             raise UserError(f"The text was not scored: {profile.reason}.")
@@ -64,10 +66,22 @@ def score(
     found, complete = find_or_crawl(corpus.db, asked, offline=offline)
     with corpus.opened() as database:
         profiles = scoring.score(
-            database, found, model=chosen, lexicon=markers, selection=corpus.selection
+            database,
+            found,
+            model=chosen,
+            lexicon=markers,
+            reader=finder,
+            selection=corpus.selection,
         )
         reasons: Counter[str | None] = Counter()
-        _show_profiles(_noting(profiles, reasons), chosen, form, html, single=len(asked or []) == 1)
+        _show_profiles(
+            _noting(profiles, reasons),
+            chosen,
+            finder.name,
+            form,
+            html,
+            single=len(asked or []) == 1,
+        )
     if None not in reasons:
         commonest = "".join(f": {reason}" for reason, _ in reasons.most_common(1))
         raise UserError(f"Nobody was scored{commonest}.")
@@ -84,9 +98,15 @@ def _noting(profiles: "Iterable[Profile]", reasons: Counter[str | None]) -> "Ite
 
 
 def _show_profiles(
-    profiles: "Iterable[Profile]", model: "Model", form: str, html: Path | None, *, single: bool
+    profiles: "Iterable[Profile]",
+    model: "Model",
+    reader: str,
+    form: str,
+    html: Path | None,
+    *,
+    single: bool,
 ) -> None:
-    from profiler.profiles.wording import trust
+    from profiler.profiles.wording import read_by, trust
     from profiler.traits import CAVEAT
 
     # Many profiles on a page need not scroll past in the terminal too.
@@ -105,7 +125,7 @@ def _show_profiles(
     if form:
         say(CAVEAT)
     else:
-        print_paragraph(printable(f"{CAVEAT} {trust(model, only)}"))
+        print_paragraph(printable(f"{CAVEAT} {trust(model, only)} {read_by(model, reader)}"))
 
 
 def _printed(profiles: "Iterable[Profile]", model: "Model", form: str) -> "Iterator[Profile]":

@@ -74,6 +74,7 @@ def _analysis(cohort: Cohort) -> str:
             f"{len(cohort.lexicon) - published:,} words with loadings derived from theirs"
         )
     return (
+        f"Statements were found by {cohort.reader.wording}. "
         f"Trait words were {markers} (fingerprint {cohort.lexicon.fingerprint}). Analyser "
         f"{MENTIONS_VERSION} decided whom each occurrence was about. Of {len(mentions):,} "
         f"mentions, {sum(one.about in SIGNS for one in mentions):,} described the person, and "

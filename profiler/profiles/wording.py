@@ -81,6 +81,18 @@ def trust(model: Model, profile: Profile | None = None) -> str:
     return said
 
 
+def read_by(model: Model, reader: str | None) -> str:
+    """Which reader found the statements, and whether the model's own people had another."""
+    kind, _, name = (reader or "").partition(" ")
+    said = f"the language model {name}" if kind == "llm" else f"the {kind} reader"
+    learned = (model.trained_on.get("reader") or "").rpartition(" ")[0]
+    differs = learned and learned != reader and "llm" in (kind, learned.partition(" ")[0])
+    caution = " The reference people had another reader, so percentiles are only a rough guide."
+    if model.scorer.needs.labels:
+        caution = " The model learned from another reader's, so its accuracy may differ."
+    return f"Statements were found by {said}.{caution if differs else ''}" if reader else ""
+
+
 def both_ways(evidence: Sequence[Evidence], trait: str, count: int) -> list[Evidence]:
     """The clearest few, one a sentence, taking from each pole in turn so that neither is hidden.
 

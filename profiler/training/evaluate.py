@@ -133,7 +133,7 @@ def evaluate(
         protocol = "a test on everyone, since it learns from no labels"
     runs = [TraitPredictions.of(own, sample.features) for own in scorers]
     predictions, measures = TraitPredictions.joined(runs), Measures(sample)
-    others = _revised_features(sample, revised, analyser, terms)
+    others = _revised_features(db, sample, revised, analyser, terms)
     evaluation = Evaluation(
         method=name,
         protocol=protocol,
@@ -201,13 +201,17 @@ def _read_revisions(table: TableSource) -> dict[str, str]:
 
 
 def _revised_features(
-    sample: Sample, texts: Mapping[str, str], analyser: Analyser, terms: Mapping[str, int]
+    db: Database,
+    sample: Sample,
+    texts: Mapping[str, str],
+    analyser: Analyser,
+    terms: Mapping[str, int],
 ) -> dict[int, Features]:
     people = [one.person for one in sample.examples if name_key(one.person.name) in texts]
     if texts and not people:
         raise UserError("The revisions are of nobody who is evaluated. Check their `name` column.")
     pages = ((person, Page("", texts[name_key(person.name)], "")) for person in people)
-    features = analyse_pages(pages, partial(features_of, vocabulary=terms), analyser)
+    features = analyse_pages(pages, partial(features_of, vocabulary=terms), analyser, db)
     return dict(zip((person.id for person in people), features, strict=True))
 
 

@@ -1,0 +1,1 @@
+"""The user's own language model as the reader of statements."""
