@@ -65,30 +65,33 @@ def language_of(text: str) -> str:
     return str(py3langid.classify(sample.lower())[0]) if _LETTER.search(sample) else UNDETERMINED
 
 
-def languages_of(samples: Sequence[str]) -> list[str]:
+def languages_of(samples: Sequence[Sequence[str]]) -> list[str]:
     """The languages in which a corpus is written, given a sample of each author's text."""
     import py3langid
 
-    chosen = map(_prose, samples[:: len(samples) // _CENSUS + 1])
+    chosen = (_prose(*sample) for sample in samples[:: len(samples) // _CENSUS + 1])
     found = Counter(py3langid.classify(prose)[0] for prose in chosen if _is_enough(prose))
     return [tag for tag, size in found.most_common() if size >= _LEAST_SHARE * found.total()]
 
 
-def foreign_language(sample: str, languages: Collection[str]) -> str | None:
-    """The sample's language, if it is clearly none of these."""
+def foreign_language(sample: Sequence[str], languages: Collection[str]) -> str | None:
+    """The language of a few of an author's messages, if it is clearly none of these."""
     import py3langid
 
-    prose = _prose(sample)
+    prose = _prose(*sample)
     if not languages or not _is_enough(prose):
         return None
     ranked = py3langid.rank(prose)
     best, score = ranked[0]
-    margin = score - max(score for tag, score in ranked if tag in languages)
-    return str(best) if margin > _MARGIN * len(prose) else None
+    if score - max(score for tag, score in ranked if tag in languages) <= _MARGIN * len(prose):
+        return None
+    # One message in another script outscores several in the model's language, so they also vote.
+    votes = [py3langid.classify(one)[0] for one in map(_prose, sample) if _is_enough(one)]
+    return None if sum(tag in languages for tag in votes) > len(votes) / 2 else str(best)
 
 
-def _prose(text: str) -> str:
-    return str(_NOT_PROSE.sub("", text)).lower()
+def _prose(*texts: str) -> str:
+    return str(_NOT_PROSE.sub("", " ".join(texts))).lower()
 
 
 def _is_enough(prose: str) -> bool:

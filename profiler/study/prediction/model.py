@@ -200,7 +200,7 @@ class AuthorModel:
         probabilities: Array = softmax(log_expit(scores.astype(float)), axis=1)
         return probabilities
 
-    def _flag(self, words: int, sample: str) -> str:
+    def _flag(self, words: int, sample: list[str]) -> str:
         """Why an author's prediction is not to be trusted, or nothing."""
         if not words:
             return "no text"

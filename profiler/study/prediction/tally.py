@@ -56,8 +56,8 @@ class AuthorTally:
         return np.array(list(self._words.values()))
 
     @property
-    def samples(self) -> list[str]:
-        return [" ".join(text for _, text in sample) for sample in self._samples.values()]
+    def samples(self) -> list[list[str]]:
+        return [[text for _, text in sample] for sample in self._samples.values()]
 
     @property
     def fingerprints(self) -> Array:

@@ -74,6 +74,15 @@ def test_a_text_that_is_short_or_in_another_language_is_flagged(own, other, code
     assert "Flagged 2 authors whose text is too short to trust: under 100 words." in found.notes
 
 
+def test_one_message_in_another_script_does_not_flag_its_author():
+    model = fit(*diaries(ENGLISH), "pet", "ridge", folds=0).model
+    russian = "Утром мы гуляли вдоль реки и говорили о том, что приготовить вечером. "
+    mostly_english = [("a", text * 15) for text in (ENGLISH, ENGLISH, ENGLISH, russian)]
+    mostly_russian = [("b", text * 15) for text in (ENGLISH, russian, russian, russian)]
+    flags = model.predict(mostly_english + mostly_russian).columns["text_flag"]
+    assert flags == ["", "another language (ru)"]
+
+
 def test_a_model_of_long_texts_asks_for_more_words():
     # The training authors have 150 sentences each, and 12 of them are over 200 words.
     model = fit(*diaries(ENGLISH * 10), "pet", "ridge", folds=0).model
