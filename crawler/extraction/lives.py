@@ -25,6 +25,9 @@ _EMPHASISED = etree.XPath(
 _NUMERAL = re.compile(r"(?:\(?(?:[IVX]+|\d+)[.)] ?)?")
 _CAPITALS = re.compile(rf"{_NUMERAL.pattern}((?:[A-ZÀ-Þ]{{3,}},? ){{1,4}})")
 _YEARS = re.compile(r"[^()]{0,80}\(([^()]*\b\d{2,4}\b[^()]*)\)")
+_NAME_AND_YEARS = re.compile(
+    rf"{_NUMERAL.pattern}(?:[A-ZÀ-Þ][\w.'’-]++ ?){{1,4}}(?:, [^()]{{3,40}})?\([^()]*\d{{3}}"
+)
 # Appletons' has "b. in Boston, 1 May, 1807; d. there, 1886" for brackets, and runs its lives on.
 _ABBREVIATED = re.compile(r".{0,150}?, b\. [^;]{0,80}?(\d{4})(?:; d\. [^;]{0,80}?(\d{4}))?")
 _RELATIVE = re.compile(
@@ -35,6 +38,8 @@ _COLLECTIVE = re.compile(r"[^.(\n]{0,100}(?:\([^\d)]*\))?[^.(\n]{0,100}\b(?:name
 # "Character.—" heads a part of one life.
 _RUN_IN_HEADING = re.compile(r"[.:]? ?[—–]")
 _OPENING_CHARACTERS = 60
+# A name, its titles and its years.
+_HEAD_CHARACTERS = 300
 
 
 def life_starts(content: HtmlElement, text: str) -> tuple[int, ...]:
@@ -66,9 +71,11 @@ def own_life(document: "Document", person: Person | None) -> "Document":
 
 
 def _opens_life(paragraph: HtmlElement, *, collective: bool) -> bool:
-    text = text_of(paragraph)
+    text = text_of(paragraph)[:_HEAD_CHARACTERS]
     if found := _CAPITALS.match(text):
         return bool(_YEARS.match(text, found.end()))
+    if collective and _NAME_AND_YEARS.match(text):
+        return True
     for element in _EMPHASISED(paragraph)[:1]:
         before, name, after = text.partition(text_of(element) or " ")
         if _RUN_IN_HEADING.match(after) or not re.match(r"[A-ZÀ-Þ]\w", name):
@@ -81,7 +88,7 @@ def _opens_life(paragraph: HtmlElement, *, collective: bool) -> bool:
 
 def _years(life: str) -> tuple[int | None, int | None]:
     """Birth and death as they follow a name: ``(288?–337)``, ``(d. 1450)``."""
-    opening = life.partition("\n")[0]
+    opening = life[:_HEAD_CHARACTERS].partition("\n")[0]
     if found := _YEARS.match(opening):
         sign = -1 if re.search(r"b\. ?c\.", found[1], re.IGNORECASE) else 1
         first, *rest = (sign * int(year) for year in re.findall(r"\b\d{2,4}\b", found[1]))

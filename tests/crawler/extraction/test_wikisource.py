@@ -48,6 +48,7 @@ EMPERORS = [
     f"{small_capitals('Character')}.—Constantine was vain, and he was fond of flattery.",
     f"{small_capitals('Constantine II.')} (317–340), who was his son, was a rash prince.",
     f"{small_capitals('Constantine III.')}, who was a son of Heraclius, was a weak one.",
+    "Constantine Lascaris (1434–1501), who was no emperor, was a learned man.",
     "CONSTANTINE V. (719–775), who was the son of Leo, was as cruel as he was able.",
 ]
 
@@ -58,6 +59,7 @@ EMPERORS = [
         ("Constantine the Great", 272, 337, ["Naissus", "vain"]),
         ("Constantine II", 316, 340, ["rash"]),
         ("Constantine V", 718, 775, ["cruel"]),
+        ("Constantine Lascaris", 1434, 1501, ["learned"]),
         ("Constantine IV", 650, 685, []),
     ],
 )
@@ -68,7 +70,7 @@ def test_of_an_entry_on_several_people_only_the_life_with_the_persons_years_is_u
     work = "1911 Encyclopædia Britannica"
     page = entry("Constantine (emperors)", *EMPERORS, work=work, person=person)
     used = page.text if page.biography else ""
-    assert [w for w in ["Naissus", "vain", "rash", "weak", "cruel"] if w in used] == words
+    assert [w for w in ["Naissus", "vain", "rash", "weak", "learned", "cruel"] if w in used] == words
     assert page.biography or "several lives" in page.reason
 
 
