@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 from benchmarks.harness import PROFILER, SHARED, Comparison, Timing, time_command
@@ -48,12 +49,15 @@ def _compare(site: Site, folder: Path, rounds: int) -> Comparison:
 
 
 def _serve(site: Site, rounds: int) -> dict[str, list[str]]:
-    """Each round's pages belong to people of their own, so that each is judged and compared."""
-    people = defaultdict(list)
+    """Each round's pages belong to people of their own, so that each is judged and compared.
+
+    Rounds follow one another, so that a page's copies are too far apart for any cache.
+    """
     with (SHARED / "pages" / "index.csv").open(encoding="utf-8") as stream:
-        for row in csv.DictReader(stream):
-            html = gzip.decompress((SHARED / "pages" / row["file"]).read_bytes())
-            for number in range(rounds):
-                name = f"{row['subject'] or 'Nobody'} ({number})"
-                people[name].append(site.serve(f"/{number}/{row['file'][:-3]}", html))
+        rows = list(csv.DictReader(stream))
+    people = defaultdict(list)
+    for number, row in product(range(rounds), rows):
+        html = gzip.decompress((SHARED / "pages" / row["file"]).read_bytes())
+        name = f"{row['subject'] or 'Nobody'} ({number})"
+        people[name].append(site.serve(f"/{number}/{row['file'][:-3]}", html))
     return people

@@ -1,5 +1,7 @@
 """Scrapy's settings. The choices that users make for one crawl are in `crawler.web.plan`."""
 
+from scrapy.settings import default_settings
+
 BOT_NAME = "adjectival"
 SPIDER_MODULES = ["crawler.web.spider"]
 
@@ -27,12 +29,14 @@ RETRY_EXCEPTIONS = ["crawler.web.failures.ConnectionLostError"]
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 
 ROBOTSTXT_OBEY = True
+# Scrapy imports a middleware even to turn it off, which for cookies takes a twentieth of a second.
+_UNUSED = ("cookies", "httpproxy", "offsite", "robotstxt", "uriuserinfo")
+DOWNLOADER_MIDDLEWARES_BASE = {
+    path: order
+    for path, order in default_settings.DOWNLOADER_MIDDLEWARES_BASE.items()
+    if path.split(".")[-2] not in _UNUSED
+}
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
     "crawler.web.middlewares.admission.AdmissionMiddleware": 50,
     "crawler.web.middlewares.robots.RobotsMiddleware": 100,
     "crawler.web.middlewares.proxy.ProxyMiddleware": 750,
@@ -48,7 +52,7 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 # The spider records why each page failed, so it takes every status.
 HTTPERROR_ALLOW_ALL = True
-REFERRER_POLICY = "no-referrer"
+REFERER_ENABLED = False
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 ITEM_PIPELINES = {"crawler.web.pipelines.StorePipeline": 500}

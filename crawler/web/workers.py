@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 
 # Fetching and storing take a quarter of the time, so one crawl can keep no more of them busy.
 _MOST_PROCESSES = 3
-_QUEUED_A_PROCESS = 6
+# Enough that a process has work while this one reads a burst of pages itself.
+_QUEUED_A_PROCESS = 20
 # Fewer are read in less time than a process takes to start.
 _FEWEST_PAGES = 50
 
