@@ -70,7 +70,8 @@ def test_of_an_entry_on_several_people_only_the_life_with_the_persons_years_is_u
     work = "1911 Encyclopædia Britannica"
     page = entry("Constantine (emperors)", *EMPERORS, work=work, person=person)
     used = page.text if page.biography else ""
-    assert [w for w in ["Naissus", "vain", "rash", "weak", "learned", "cruel"] if w in used] == words
+    everyones = ["Naissus", "vain", "rash", "weak", "learned", "cruel"]
+    assert [word for word in everyones if word in used] == words
     assert page.biography or "several lives" in page.reason
 
 
