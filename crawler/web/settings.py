@@ -52,12 +52,14 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 # The spider records why each page failed, so it takes every status.
 HTTPERROR_ALLOW_ALL = True
-REFERER_ENABLED = False
+REFERRER_POLICY = "no-referrer"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 ITEM_PIPELINES = {"crawler.web.pipelines.StorePipeline": 500}
 # Storing is synchronous, and a person's article must come before their other pages.
 CONCURRENT_ITEMS = 1
+# What -o does. Scrapy warns unless it is stated.
+FEED_MODE = "append"
 
 LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "WARNING", "trafilatura": "CRITICAL"}

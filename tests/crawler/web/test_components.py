@@ -80,4 +80,5 @@ def test_scrapy_takes_a_users_pipeline_and_a_feed(ada, stored, tmp_path):
     environment = os.environ | {"SCRAPY_SETTINGS_MODULE": "crawler.web.settings"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.stdout == "Ada Lovelace True\n", done.stderr
+    assert "WARNING" not in done.stderr
     assert json.loads(Path("pages.jsonl").read_text())["page"]["text"] == stored()[ada].text
