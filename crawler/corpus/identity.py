@@ -94,9 +94,9 @@ def same_people(
         return [crawled] if crawled and not _differ(person, crawled, YEARS_OF_DOUBT) else []
     record = _Record.of(person, traces)
     matches = {
-        one: _compare(
-            record, _Record.of(with_columns(one, attributes_of(db, one)), traces_of(db, one))
-        )
+        one: _Match.DIFFERENT
+        if wikidata_id and one.wikidata_id
+        else _compare(record, _stored(db, one))
         for _, one in sorted(named.items())
     }
     best = max(matches.values())
@@ -138,6 +138,10 @@ def filled_in(stored: Person, other: Person) -> Person:
     """A stored person, with whatever the other record adds to what is known."""
     facts = {f.name: getattr(stored, f.name) or getattr(other, f.name) for f in fields(Person)}
     return replace(Person(**facts), aliases=(other.name, *other.aliases))
+
+
+def _stored(db: Database, person: Person) -> _Record:
+    return _Record.of(with_columns(person, attributes_of(db, person)), traces_of(db, person))
 
 
 def _names_of(person: Person) -> list[str]:

@@ -139,7 +139,7 @@ class NameMatcher:
         *given, last = name
         if last not in self.surnames:
             return len(last) > 2 and self.given.issuperset(name)
-        return not given or not self.given or any(map(self.has_given, given))
+        return not given or not self.has_given_with(last) or any(map(self.has_given, given))
 
     def is_other_ruler(self, name: str) -> bool:
         """Charles II is not Charles I, and William III is not William Harvey."""
@@ -159,16 +159,21 @@ class NameMatcher:
         for *given, surname in self.forms:
             if "".join(name[-2:]) == surname:
                 return True
-            if name[-1][0] != surname[0] or OSA.distance(name[-1], surname) > 1 + len(surname) // 9:
+            letters = OSA.distance(name[-1], surname)
+            if name[-1][0] != surname[0] or letters > 1 + len(surname) // 9:
                 continue
             # A short surname is a letter away from many others, so the given name must agree.
             if len(name) == 1 and len(surname) > (7 if given else 5):
                 return True
-            if given and len(name) > 1:
-                is_alike = Indel.normalized_similarity(name[0], given[0]) > 0.7
-                if is_alike or self.has_given(name[0]):
-                    return True
+            likeness = Indel.normalized_similarity(name[0], given[0]) if given and name[1:] else 0
+            if likeness > 0.8 or (
+                letters and likeness and (likeness > 0.7 or self.has_given(name[0]))
+            ):
+                return not self.matches(name)
         return False
+
+    def has_given_with(self, surname: str) -> bool:
+        return any(form[1:] and form[-1] == surname for form in self.forms)
 
     def has_given(self, word: str) -> bool:
         if word in self.surnames or word in self.given or word[0] == self.initial:

@@ -46,40 +46,48 @@ def with_other_names(person: Person, paragraph: str) -> Person:
     return person
 
 
-def is_namesake(opening: str, own: NameMatcher, paragraphs: Sequence[str]) -> bool:
-    """Whether a name that has the person's surname in it, and opens a text, is someone else's."""
+def namesakes_paragraphs(opening: str, own: NameMatcher, paragraphs: Sequence[str]) -> range:
+    """Where a text opens with someone else of the person's surname, the part that is theirs."""
     name = bare_words(opening)
-    if own.is_other_ruler(opening):
-        return True
-    if name in own.forms or len(name) < 2 or not own.given:
-        return False
-    text = " ".join(paragraphs)
-    spelt = {name_key(word): word for word in opening.split()}
-
-    def uses(*keys: str, text: str = text) -> int:
-        """How often the text has these names, on their own or before the surname."""
-        wanted = re.escape(" ".join(spelt.get(key, key.title()) for key in keys))
-        surname = re.escape(spelt.get(name[-1], ""))
-        return len(re.findall(rf"{wanted}\b(?: (?:\w\. )?{surname}|(?! [A-Z]))", text))
-
+    is_ruler = own.is_other_ruler(opening)
+    if not is_ruler and (name in own.forms or not any(map(own.has_given_with, name[1:]))):
+        return range(0)
     given = [word for word in name if word not in own.surnames]
     # A short form has some of the letters: Bella for Isabella, Tony for Antonio.
     is_short = any(short[:3] in word for short in own.given if short[2:] for word in given)
-    if given and not (is_short or any(own.has_given(word) for word in given)):
+    is_like = is_short or not given or any(map(own.has_given, given))
+    if is_like and not is_ruler and not _needs_both(opening, own, paragraphs):
+        return range(0)
+    for at, paragraph in enumerate(paragraphs):
+        later = opening_name(paragraph) or ""
+        is_new = at and later != opening and not own.is_other_ruler(later)
+        if is_new and own.matches_in_full(bare_words(later)):
+            return range(at)
+    if not (is_like or is_ruler):
         # A book may well begin with the father, but then it goes on to name the son.
-        theirs = max(1, *map(uses, given))
+        text = " ".join(paragraphs)
         unrelated = " ".join(one for one in text.split(". ") if not _kin().search(one))
-        return all(uses(word, text=unrelated) < theirs for word in own.given if word[1:])
-    # John Adams and John Quincy Adams are two people in a text that needs both names.
+        theirs = max(1, *(_uses(word, name[-1], text) for word in given))
+        if any(_uses(word, name[-1], unrelated) >= theirs for word in own.given if word[1:]):
+            return range(0)
+    return range(len(paragraphs))
+
+
+def _needs_both(opening: str, own: NameMatcher, paragraphs: Sequence[str]) -> bool:
+    """John Adams and John Quincy Adams are two people in a text that needs both names."""
+    name, text = bare_words(opening), " ".join(paragraphs)
     for form in own.forms:
-        if set(name) < set(form) and all(word[1:] for word in form) and uses(*form):
-            return True
+        if set(name) < set(form) and all(word[1:] for word in form):
+            return " ".join(form).title() in text
         if form[1:] and form[0] == name[0] and set(form) < set(name) and name[1] not in form:
-            given, surname = (re.escape(spelt.get(word, word)) for word in (form[0], form[-1]))
-            parent = rf"{_PARENT} {given}(?: and \w+)? {surname}\b(?!,? Sr)"
-            is_used = text.count(" ".join(opening.split()[:2])) > 2
-            return is_used and bool(re.search(parent, text))
+            parent = rf"{_PARENT} {form[0].title()}(?: and \w+)? {form[-1].title()}\b(?!,? Sr)"
+            return text.count(" ".join(name[:2]).title()) > 2 and bool(re.search(parent, text))
     return False
+
+
+def _uses(given: str, surname: str, text: str) -> int:
+    """How often a text has a given name, on its own or before the surname."""
+    return len(re.findall(rf"{given.title()}\b(?: (?:\w\. )?{surname.title()}|(?! [A-Z]))", text))
 
 
 @cache

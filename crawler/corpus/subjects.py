@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from crawler.corpus.cast import NOBODY, OWN, Cast
 from crawler.corpus.names import NAME, NameMatcher, bare_words, split_years
-from crawler.corpus.openings import is_namesake, opening_name, with_other_names
+from crawler.corpus.openings import namesakes_paragraphs, opening_name, with_other_names
 from crawler.corpus.passages import BOOK_WORDS
 from crawler.people import Person, name_key, without_qualifier
 
@@ -64,8 +64,8 @@ def other_subjects(
     opening = opening_name(paragraphs[0], is_first=True) or ""
     namesake = None
     if not own.surnames.isdisjoint(bare_words(opening)):
-        if is_namesake(opening, own, paragraphs):
-            namesake = _Stretch(opening, range(_own_opening(paragraphs, own, opening)))
+        if theirs := namesakes_paragraphs(opening, own, paragraphs):
+            namesake = _Stretch(opening, theirs)
         elif own.given and not own.matches(bare_words(opening)):
             own = NameMatcher.of(person := replace(person, aliases=(opening, *person.aliases)))
     if not namesake and _is_plainly_theirs(paragraphs, headings, own):
@@ -74,16 +74,6 @@ def other_subjects(
     stretches = _Reading(cast, paragraphs, headings).stretches(namesake)
     names = {key: key if key == opening else cast.name_of(key) for key, _ in stretches}
     return {at: names[key] for key, theirs in stretches if key != OWN for at in theirs}
-
-
-def _own_opening(paragraphs: Sequence[str], own: NameMatcher, namesake: str) -> int:
-    """Where the person's life opens, if ever. Until then the surname is the namesake's."""
-    for at, paragraph in enumerate(paragraphs):
-        name = opening_name(paragraph) or ""
-        is_new = at and name != namesake and not own.is_other_ruler(name)
-        if is_new and own.matches_in_full(bare_words(name)):
-            return at
-    return len(paragraphs)
 
 
 def _is_plainly_theirs(
