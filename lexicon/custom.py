@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from lexicon.errors import LexiconError
+from lexicon.liwc import Entry, dic_entries, with_contexts
 from lexicon.markers import Lexicon, Marker, default_lexicon
 from lexicon.traits import TRAITS
 from lexicon.wordlists import word_list, word_pairs
@@ -12,13 +13,18 @@ from lexicon.wordlists import word_list, word_pairs
 #: Each row's place, such as "words.csv line 4", and its cells under lower-case headers.
 Rows = Iterable[tuple[str, Mapping[str, str]]]
 Categories = dict[str, dict[str, float]]
-#: A place, a term, a category and a weight.
-_Entry = tuple[str, str, str, float]
 
-_WORD_COLUMNS = ("word", "term", "adjective", "marker")
+#: LIWC-22's .dicx files have the last two.
+WORD_COLUMNS = ("word", "term", "adjective", "marker", "dicterm", "entry")
+
 _CATEGORY_COLUMNS = ("category", "trait", "factor")
-_WEIGHT_COLUMNS = ("weight", "loading")
-_POLE_COLUMNS = ("pole", "sign", "direction")
+_WEIGHT_COLUMNS = (
+    *("weight", "loading", "score", "association", "value", "strength", "rating"),
+    *("coefficient", "coef", "beta", "correlation", "r"),
+)
+_POLE_COLUMNS = ("pole", "sign", "direction", "polarity", "keyed")
+_SIGNED = re.compile(r"[-−+]\d*[.,]?\d+|\d*[.,]\d+")
+_PATTERN = re.compile(r"/.+/|\*\w.*")
 
 
 def lexicon_from_rows(rows: Rows) -> Lexicon:
@@ -30,7 +36,7 @@ def lexicon_from_rows(rows: Rows) -> Lexicon:
 
 def lexicon_from_dic(text: str, source: str) -> Lexicon:
     """Read a .dic file whose categories are named like `extraversion_high` or `introversion`."""
-    return _lexicon(_dic_entries(text, source), {})
+    return _lexicon(dic_entries(text, source), {})
 
 
 def categories_from_rows(rows: Rows) -> Categories:
@@ -40,20 +46,26 @@ def categories_from_rows(rows: Rows) -> Categories:
 
 def categories_from_dic(text: str, source: str) -> Categories:
     """Read a .dic file with any categories. Each term has the weight 1."""
-    return _categories(_dic_entries(text, source))
+    return _categories(dic_entries(text, source))
 
 
-def _categories(entries: list[_Entry]) -> Categories:
+def _categories(entries: list[Entry]) -> Categories:
     categories: Categories = {}
-    for place, term, category, weight in entries:
-        if categories.setdefault(category, {}).setdefault(term, weight) != weight:
+    for place, term, category, weight, replaces in entries:
+        _check_term(place, term)
+        # A study counts a phrase and also each word in it, so the phrase adds the difference.
+        added = weight - replaces
+        if added and categories.setdefault(category, {}).setdefault(term, added) != added:
             raise LexiconError(f'{place}: "{term}" already has another weight for {category}')
     return categories
 
 
-def _lexicon(entries: list[_Entry], parts_of_speech: Mapping[str, str]) -> Lexicon:
+def _lexicon(entries: list[Entry], parts_of_speech: Mapping[str, str]) -> Lexicon:
     loadings: dict[str, dict[str, float]] = {}
-    for place, term, category, weight in entries:
+    for place, term, category, weight, _ in (entry for entry in entries if entry.weight):
+        _check_term(place, term)
+        if "*" in term[:-1]:
+            raise LexiconError(f'{place}: in "{term}", only the last word may end in *')
         named = _trait_and_sign(category)
         if named is None:
             raise LexiconError(
@@ -72,6 +84,11 @@ def _lexicon(entries: list[_Entry], parts_of_speech: Mapping[str, str]) -> Lexic
         )
         for term, found in loadings.items()
     )
+
+
+def _check_term(place: str, term: str) -> None:
+    if _PATTERN.fullmatch(term):
+        raise LexiconError(f'{place}: "{term}" is a pattern. Only a * that ends a word is read.')
 
 
 def _trait_and_sign(category: str) -> tuple[str, int] | None:
@@ -100,27 +117,27 @@ def _cell(row: Mapping[str, str], columns: tuple[str, ...]) -> str:
 
 
 def _term(row: Mapping[str, str]) -> str:
-    return " ".join(_cell(row, _WORD_COLUMNS).lower().split())
+    return " ".join(_cell(row, WORD_COLUMNS).lower().split())
 
 
-def _table_entries(rows: list[tuple[str, Mapping[str, str]]], only_traits: bool) -> list[_Entry]:
+def _table_entries(rows: list[tuple[str, Mapping[str, str]]], only_traits: bool) -> list[Entry]:
     entries = []
     for place, row in rows:
         if not any(cell.strip() for cell in row.values()):
             continue
         term = _term(row)
         if not term.strip("*"):
-            raise LexiconError(f"{place}: no word in a column named {' or '.join(_WORD_COLUMNS)}")
+            raise LexiconError(f"{place}: no word in a column named {' or '.join(WORD_COLUMNS)}")
         weights = _weights(place, row, only_traits)
-        entries += [(place, term, category, weight) for category, weight in weights if weight]
+        entries += [Entry(place, term, category, weight) for category, weight in weights if weight]
     if not entries:
         where = f"{rows[0][0]}: " if rows else ""
         raise LexiconError(f"{where}the lexicon has no word with a weight other than 0")
-    return entries
+    return with_contexts(entries, {})
 
 
 def _weights(place: str, row: Mapping[str, str], only_traits: bool) -> list[tuple[str, float]]:
-    columns = [column for column in row if column and column not in _WORD_COLUMNS]
+    columns = [column for column in row if column and column not in WORD_COLUMNS]
     traits = [column for column in columns if _trait_and_sign(column)]
     # A column "n" is a count, unless the other traits are single letters too.
     traits = [column for column in traits if column != "n" or "e" in traits]
@@ -139,13 +156,28 @@ def _weights(place: str, row: Mapping[str, str], only_traits: bool) -> list[tupl
 
 
 def _signed_weight(place: str, row: Mapping[str, str]) -> float:
-    weight = _number(place, _cell(row, _WEIGHT_COLUMNS) or "1")
-    pole = _cell(row, _POLE_COLUMNS).lower()
+    given, pole = _cell(row, _WEIGHT_COLUMNS), _cell(row, _POLE_COLUMNS).lower()
+    if not (given or pole):
+        _check_unweighted(place, row)
+    weight = _number(place, given or "1")
     if not pole:
         return weight
     if pole not in word_list("low_poles") | word_list("high_poles"):
         raise LexiconError(f'{place}: "{pole}" is not a pole (+ or -, high or low)')
     return -abs(weight) if pole in word_list("low_poles") else abs(weight)
+
+
+def _check_unweighted(place: str, row: Mapping[str, str]) -> None:
+    """A word counts 1 only where nothing in its row could say otherwise."""
+    for column, cell in row.items():
+        if column in _WEIGHT_COLUMNS + _POLE_COLUMNS:
+            raise LexiconError(f'{place}: "{_term(row)}" has no {column}')
+        is_signed = _SIGNED.fullmatch(cell.strip()) or cell.strip().lower() in ("low", "-", "−")
+        if is_signed and column not in WORD_COLUMNS + _CATEGORY_COLUMNS:
+            raise LexiconError(
+                f'{place}: "{cell}" under "{column}" looks like a weight or a pole. '
+                "If it is, call the column `weight` or `pole`. If not, remove it."
+            )
 
 
 def _number(place: str, cell: str) -> float:
@@ -156,41 +188,3 @@ def _number(place: str, cell: str) -> float:
     if not math.isfinite(number):
         raise LexiconError(f'{place}: "{cell}" is not a number')
     return number
-
-
-def _dic_entries(text: str, source: str) -> list[_Entry]:
-    names: dict[int, str] = {}
-    entries = []
-    dividers = 0
-    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        place, line = f"{source} line {number}", raw.strip()
-        if line == "%":
-            dividers += 1
-        elif line and dividers == 1:
-            # LIWC puts a long name in brackets after the short one.
-            declared = re.fullmatch(r"(\d{1,9})\s+(\S.*?)(?: \([^()]{5,}\))?", line)
-            if declared is None:
-                raise LexiconError(f"{place}: expected a category's number and name")
-            names[int(declared[1])] = declared[2]
-        elif line and dividers > 1:
-            term, categories = _dic_line(place, line, names)
-            entries += [(place, term, category, 1.0) for category in categories]
-    if not entries:
-        raise LexiconError(
-            f"{source} is not a LIWC dictionary: it needs numbered categories between two lines "
-            'of "%", and then words, each with the numbers of its categories'
-        )
-    return entries
-
-
-def _dic_line(place: str, line: str, names: Mapping[int, str]) -> tuple[str, list[str]]:
-    words = line.lower().split()
-    numbers: list[int] = []
-    while len(words) > 1 and re.fullmatch(r"\d{1,9}", words[-1]):
-        numbers.insert(0, int(words.pop()))
-    term = " ".join(words)
-    if not numbers or not term.strip("*"):
-        raise LexiconError(f"{place}: expected a word and then the numbers of its categories")
-    if unknown := [number for number in numbers if number not in names]:
-        raise LexiconError(f"{place}: category {unknown[0]} is not declared at the top")
-    return term, [names[number] for number in numbers]

@@ -104,3 +104,28 @@ def test_any_dic_file_is_read_or_refused_cleanly(tail):
     with suppress(LexiconError):
         lexicon = lexicon_from_dic(DIC + tail, "a.dic")
         assert Matcher(lexicon).find("So mousy: " + tail)
+
+
+@pytest.mark.parametrize("column", ["score", "association", "beta"])
+def test_a_weight_is_read_under_its_other_names(column):
+    lexicon = lexicon_from_rows(rows(f"word;trait;{column}\ntimid;extraversion;-0.4"))
+    assert lexicon["timid"].loading == -0.4
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("word;trait;tilt\ntimid;extraversion;-0.4", 'line 2: "-0.4" under "tilt"'),
+        ("word;trait;weight\nbold;extraversion;1\ntimid;extraversion;", 'line 3: "timid" has no'),
+        ("word;trait\n/timid(ly)?/;extraversion", "line 2: .* is a pattern"),
+    ],
+)
+def test_a_row_that_might_be_misread_is_refused_by_its_line(table, message):
+    with pytest.raises(LexiconError, match=message):
+        lexicon_from_rows(rows(table))
+
+
+def test_a_marker_with_a_condition_matches_only_in_its_context():
+    lexicon = lexicon_from_dic("%\n1\textraversion\n%\n(very) forward*\t1\n", "a.dic")
+    found = Matcher(lexicon).find("She went forward, and was very forward.")
+    assert [match.start for match in found] == [26]

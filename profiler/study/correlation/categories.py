@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +41,7 @@ SHOWN_WORDS = 15
 
 _TERM = ("term", "word", "adjective", "marker")
 _WORD = regex.compile(r"[#@]?[\p{L}\p{N}]|<url>|<email>")
-_WILDCARD = re.compile(r"\w['-]?\*$")
+_WILDCARD = re.compile(r"\w['-]?\*(?!\S)")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -94,8 +95,8 @@ class CategoryUse:
 
 
 def read_lexicon(source: TableSource = MARKERS) -> WordLists:
-    """A table or a ``.dic`` file, or ``"markers"`` for the two poles of each Big Five trait."""
-    from lexicon.custom import categories_from_dic, categories_from_rows
+    """A table or a LIWC dictionary, or ``"markers"`` for the two poles of each Big Five trait."""
+    from lexicon.custom import WORD_COLUMNS, categories_from_dic, categories_from_rows
     from lexicon.markers import default_lexicon
 
     path = table_name(source)
@@ -107,7 +108,7 @@ def read_lexicon(source: TableSource = MARKERS) -> WordLists:
         return WordLists("category", credit, dict(sorted(poles.items())))
     if extension(path) == ".dic":
         return WordLists("category", path.name, categories_from_dic(read_text(path), str(path)))
-    rows = ((row.place, row.cells) for row in read_rows(source, [_TERM]))
+    rows = ((row.place, row.cells) for row in read_rows(source, [WORD_COLUMNS]))
     return WordLists("category", path.name, _merged(categories_from_rows(rows)))
 
 
@@ -180,18 +181,22 @@ def _matches(lists: Iterable[Mapping[str, float]], lexicon: list[str]) -> list[d
     """Each list's terms as n-grams. A word counts once in a list, by its most exact entry."""
 
     @cache
+    def words(word: str) -> list[str]:
+        if not _WILDCARD.search(word):
+            return [" ".join(tokenize(word))]
+        stem = "".join(tokenize(word[:-1]))
+        return lexicon[bisect_left(lexicon, stem) : bisect_left(lexicon, f"{stem}\U0010ffff")]
+
+    @cache
     def ngrams(term: str) -> list[str]:
         if not _WILDCARD.search(term):
             return [" ".join(tokenize(term))]
-        *head, stem = (" ".join(tokenize(word)) for word in term[:-1].split())
-        stem = stem.replace(" ", "")
-        words = lexicon[bisect_left(lexicon, stem) : bisect_left(lexicon, f"{stem}\U0010ffff")]
-        return [" ".join([*head, word]) for word in words]
+        return [" ".join(phrase) for phrase in product(*map(words, term.split()))]
 
     return [
         {
             ngram: terms[term]
-            for term in sorted(terms, key=lambda term: (not term.endswith("*"), len(term)))
+            for term in sorted(terms, key=lambda term: ("*" not in term, len(term)))
             for ngram in ngrams(term)
             if terms[term]
         }
