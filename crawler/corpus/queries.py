@@ -108,7 +108,7 @@ def read_names(table: TableSource) -> list[Query]:
     columns: list[str] = []
     path = table_name(table)
     if not (is_table := is_frame(table) or extension(path) in WORKBOOKS):
-        with open_text(path) as stream:
+        with open_text(path, quiet=True) as stream:
             head = list(islice(iter(lambda: stream.readline(100_000), ""), _HEADER_LINES))
         columns = _columns(head)
         is_table = len(columns) > 1 or "".join(head).lstrip().startswith(("{", "["))

@@ -2,14 +2,19 @@
 
 import csv
 import json
+import logging
 import re
+from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from crawler.errors import UserError
 from crawler.files.opening import MAX_TEXT_CHARACTERS
+
+logger = logging.getLogger(__name__)
 
 #: Cells in a row, or values in a JSON object. Each takes far more memory than its comma does.
 MAX_VALUES = 2_000_000
@@ -37,31 +42,53 @@ class Lines:
         return bool(_JSON_START.match(self._opening()))
 
     def cells(self, separator: str) -> Iterator[tuple[int, list[str]]]:
-        taken = 0
+        source = chain(self.head, iter(self._next, ""))
+        #: Lines to be read again, and those of the row that is being read.
+        again: deque[str] = deque()
+        row: list[str] = []
 
         def lines() -> Iterator[str]:
-            nonlocal taken
             # A quoted cell may run over lines, so it is the row that has the limit.
-            marks = 0
-            for text in chain(self.head, iter(self._next, "")):
-                marks = (marks if taken else 0) + text.count(separator)
-                taken += len(text)
-                if taken > MAX_TEXT_CHARACTERS or marks > MAX_VALUES:
+            length = marks = 0
+            while text := again.popleft() if again else next(source, ""):
+                length = (length if row else 0) + len(text)
+                marks = (marks if row else 0) + text.count(separator)
+                if length > MAX_TEXT_CHARACTERS or marks > MAX_VALUES:
                     raise self._too_long(line)
+                row.append(text)
                 yield text
 
         csv.field_size_limit(MAX_TEXT_CHARACTERS)
-        reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line, taken = reader.line_num + 1, 0
-        except csv.Error as error:
-            raise UserError(
-                f"{self._path} line {line}: a quotation mark is out of place ({error}). "
-                'Inside a quoted cell, write it twice: "".'
-            ) from None
+        reader = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
+        rows, line = reader(lines()), 1
+        while True:
+            try:
+                cells, fault = next(rows), ""
+            except StopIteration:
+                return
+            except csv.Error as error:
+                cells, fault = [], str(error)
+            is_stray = (fault or len(row) > 1) and _are_rows(row, separator)
+            if is_stray and separator == "\t":
+                # Most programs that write tabs quote nothing, so the mark is part of the text.
+                cells = row[0].rstrip("\n").split("\t")
+                again.extendleft(reversed(row[1:]))
+                del row[1:]
+                rows = reader(lines())
+            elif fault:
+                raise UserError(
+                    f"{self._path} line {line}: a quotation mark is out of place ({fault}). "
+                    'Inside a quoted cell, write it twice: "".'
+                )
+            elif is_stray:
+                logger.warning(
+                    f"{self._path} lines {line} to {line + len(row) - 1} look like rows, but "
+                    "quotation marks make them one. If a mark is part of a text, quote that "
+                    'cell and write the mark twice: "".'
+                )
+            yield line, cells
+            line += len(row)
+            row.clear()
 
     def objects(self) -> Iterator[tuple[int, dict[str, str]]]:
         """The objects of JSON Lines, which are streamed, or of one JSON array."""
@@ -135,6 +162,17 @@ class Lines:
         return UserError(
             f"{self._path} line {line} is not a JSON object. JSON Lines has one a line."
         )
+
+
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Whether each line has as many cells as the first. In prose, a space follows a comma."""
+
+    def marks(line: str) -> int:
+        return line.count(separator) - (separator != "\t") * line.count(f"{separator} ")
+
+    first = marks(lines[0])
+    filled = (line for line in lines if not line.isspace())
+    return first > 0 and all(marks(line) == first and line[0] != separator for line in filled)
 
 
 def as_text(value: object) -> str:

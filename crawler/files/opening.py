@@ -3,8 +3,10 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
 import os
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -15,13 +17,19 @@ from typing import IO, Any
 
 from crawler.errors import UserError
 
+logger = logging.getLogger(__name__)
+
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
 # What editors and spreadsheets save English text as.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_CODE_PAGES = ["cp1252", "cp1250", "mac-roman"]
+# English says nothing of a code page, and would drown the few names that do.
+_ENGLISH = re.compile(rb"(?<=[\s!-~]{12})[\s!-~]+(?=[\s!-~]{12})")
+_ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\S{0,20}")
 _SAMPLE_BYTES = 4_000_000
 
 MAX_TEXT_CHARACTERS = 50_000_000
@@ -67,18 +75,29 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
-    """A file's text, streamed, with every line ending as ``\\n``."""
+def open_text(path: Path, *, quiet: bool = False) -> Iterator[IO[str]]:
+    """A file's text, streamed, with every line ending as ``\\n``.
+
+    No byte says which code page a file is in, so the guess is logged unless `quiet`.
+    """
     import chardet
 
     with open_bytes(path) as stream:
         # Peeking, where seeking back would not, also works on a pipe.
         buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
+        sample = _ENGLISH.sub(b" ", buffered.peek())
         found = chardet.detect(
-            buffered.peek(), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
+            sample, max_bytes=_SAMPLE_BYTES, include_encodings=_UNICODE + _CODE_PAGES
         )["encoding"]
         if found is None:
             raise UserError(f"{path} is not a text file. Save it as UTF-8 text or CSV.")
+        if not (quiet or found.lower() in _UNICODE):
+            words = dict.fromkeys(_ACCENTED.findall(sample[:2000].decode(found, "replace")))
+            shown = ", ".join(map(repr, [*words][:3]))
+            logger.warning(
+                f"{path} is not UTF-8, and was read as {found}: {shown}. "
+                "If that is wrong, save it as UTF-8."
+            )
         try:
             yield io.TextIOWrapper(buffered, "utf-8" if found == "ascii" else found)
         except UnicodeError:

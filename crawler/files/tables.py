@@ -5,6 +5,7 @@ separator, and passes over titles and notes above the table.
 """
 
 import csv
+import logging
 import math
 import re
 import unicodedata
@@ -17,6 +18,8 @@ from pathlib import Path
 from crawler.errors import UserError
 from crawler.files.lines import Lines, as_text
 from crawler.files.opening import extension, open_text
+
+logger = logging.getLogger(__name__)
 
 WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "–", "—", "?"})
@@ -136,13 +139,22 @@ def _header_width(head: list[str], separator: str, wanted: list[tuple[str, ...]]
 
 def _rows(path: Path, sheets: Iterable[_Records], wanted: list[tuple[str, ...]]) -> Iterator[Row]:
     seen: list[str] = []
-    for records in sheets:
+    read = 0
+    for sheet, records in enumerate(sheets, 1):
         for _, header in islice(records, _HEADER_ROWS):
             if keys := _keys(header, wanted):
-                yield from _body(path, header, keys, records)
-                return
+                if read:
+                    logger.warning(
+                        f"{path}: only sheet {read} was read, though sheet {sheet} has the columns "
+                        "too. To read that one, save it as a file of its own."
+                    )
+                else:
+                    read = sheet
+                    yield from _body(path, header, keys, records)
+                break
             seen = max(seen, header, key=lambda cells: sum(map(bool, cells)))
-    raise _no_header(str(path), seen, wanted)
+    if not read:
+        raise _no_header(str(path), seen, wanted)
 
 
 def _body(path: Path, header: list[str], keys: list[str], records: _Records) -> Iterator[Row]:

@@ -25,8 +25,8 @@ _EXTENSIONS: dict[Format, Iterable[str]] = {
     "warc": [".warc"],
 }
 _FORMATS = {ending: form for form, endings in _EXTENSIONS.items() for ending in endings}
-# Hidden files, Office's lock files, and what a browser or an archiver saves beside a page.
-_CLUTTER = re.compile(r"\.|~\$|__MACOSX$|.*_files$|(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
+# Hidden files, Office's lock files, and what an archiver saves beside the files.
+_CLUTTER = re.compile(r"\.|~\$|__MACOSX$|(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
 _TABBED_HEADER = re.compile(r"(?=(.*\t)?name(\t|$))(.*\t)?text(\t|$)", re.IGNORECASE)
 
 
@@ -37,7 +37,7 @@ def format_of(path: Path) -> Format | None:
     form = _FORMATS.get(extension(path).partition("-")[0])
     if form == "plain":
         # Excel saves a table as "Unicode Text" under the same extension.
-        with open_text(path) as stream:
+        with open_text(path, quiet=True) as stream:
             if _TABBED_HEADER.match(stream.readline(1000)):
                 return "table"
     return form
@@ -49,8 +49,16 @@ def files_in(path: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise UserError(f"{error.filename}: {error.strerror}. Give a folder that you can read.")
 
-    for folder, inner, names in os.walk(path, onerror=refuse):
-        inner[:] = sorted(name for name in inner if not _CLUTTER.match(name))
+    seen = set()
+    for folder, inner, names in os.walk(path, onerror=refuse, followlinks=True):
+        # A link may lead back to a folder above it.
+        if (real := os.path.realpath(folder)) in seen:
+            inner.clear()
+            continue
+        seen.add(real)
+        # A browser saves a page's pictures and frames in a folder that is named after it.
+        assets = {f"{Path(name).stem}_files" for name in names if ".htm" in name.lower()}
+        inner[:] = sorted(name for name in inner if not (_CLUTTER.match(name) or name in assets))
         files = (Path(folder, name) for name in sorted(names) if not _CLUTTER.match(name))
         yield from filter(Path.is_file, files)
 

@@ -60,6 +60,42 @@ def test_rows_know_the_line_on_which_they_start():
         assert [row.line for row in read_table(Path(name), ["name"])] == [2, 5]
 
 
+@pytest.mark.parametrize(
+    "texts", [['"So he left', "fine", 'a 12"'], ['"Yes" she said', "fine"], ["fine", '"No end']]
+)
+def test_a_stray_quotation_mark_between_tabs_is_part_of_the_text(texts):
+    rows = [{"name": f"n{number}", "text": text} for number, text in enumerate(texts)]
+    assert read("name\ttext\n" + "".join(f"{r['name']}\t{r['text']}\n" for r in rows)) == rows
+
+
+def test_rows_that_quotation_marks_swallow_between_commas_are_named(caplog):
+    read('name,text\nAda,"Shy, kind\nand, at times, bold"\n')
+    assert not caplog.text
+    read('name,text\nAda,"So he left\nBea,fine\nCal,a 12"\n')
+    assert "lines 2 to 4 look like rows" in caplog.text
+
+
+def test_a_second_sheet_with_the_columns_is_named(caplog):
+    workbook = openpyxl.Workbook()
+    for sheet, name in [(workbook.active, "Ada"), (workbook.create_sheet(), "Bea")]:
+        sheet.append(["name"])
+        sheet.append([name])
+    workbook.save("t.xlsx")
+    assert [row["name"] for row in read_table(Path("t.xlsx"), ["name"])] == ["Ada"]
+    assert "sheet 2 has the columns too" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Leoš Janáček", "cp1250"), ("Hélène Cixous", "mac-roman"), ("Søren Kierkegård", "cp1252")],
+)
+def test_a_name_in_a_code_page_is_read_and_the_guess_is_shown(name, encoding, caplog):
+    text = "She was thought to be shy by all who knew her. " * 80
+    Path("t.csv").write_text(f"name,text\n{name},{text}", encoding)
+    assert [row["name"] for row in read_table(Path("t.csv"), ["name"])] == [name]
+    assert name.split()[0] in caplog.text
+
+
 def test_a_column_may_go_by_another_name():
     assert read("Person\nAda", required=[("name", "person")]) == [{"name": "Ada"}]
 
@@ -104,7 +140,9 @@ def test_a_doubtful_number_is_refused(text):
         parse_number(text)
 
 
-CELLS = st.text('aé“ ,;|\t"\n{[', max_size=12).map(lambda text: f"x{text}x")
+# With both tabs and line breaks, a cell could not be told from rows with stray quotation marks.
+TEXTS = st.text('aé“ ,;|\t"{[', max_size=12) | st.text('aé“ ,;|"\n{[', max_size=12)
+CELLS = TEXTS.map(lambda text: f"x{text}x")
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(",;\t|"))
