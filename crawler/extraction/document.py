@@ -1,12 +1,13 @@
 """Everything that is read from one page's HTML, before anyone asks whom it is about."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from crawler.cleaning import Block, clean
 from crawler.corpus.pages import Outline
 from crawler.extraction import article, leads, lives, mediawiki, paging, wikisource
 from crawler.extraction.markup import Head, parse, read_head
-from crawler.extraction.prose import assemble
 from crawler.extraction.wiki import Wiki, read_wiki
 
 #: Memory goes by tags more than by bytes.
@@ -50,21 +51,26 @@ def read_document(
     content = mediawiki.find_content(tree, html)
     if content is None:
         next_url = paging.next_page(tree, url)
-        return Document(url, head, *assemble(article.blocks(tree)), next_url=next_url)
+        return Document(url, head, *_read(article.blocks(tree, head)), next_url=next_url)
     wiki = read_wiki(tree, html, head)
     if quotations or head.title.endswith("Wikiquote"):
         return Document(
-            url, head, *assemble(mediawiki.quotations_about(content)), wiki, quotations=True
+            url, head, *_read(mediawiki.quotations_about(content)), wiki, quotations=True
         )
     if transcribed or wikisource.is_wikisource(html, head, wiki):
         entry, work = wikisource.as_entry(wiki, content), wikisource.work_of(wiki)
-        text, sections = assemble(wikisource.blocks(content))
+        text, sections = _read(wikisource.blocks(content))
         starts = lives.life_starts(content, text)
         return Document(url, head, text, sections, entry, work=work, life_starts=starts)
     links = tuple(mediawiki.external_links(content, url))
     splits, citations = leads.split_titles(content), leads.archived_citations(content, url)
-    text, sections = assemble(mediawiki.blocks(content))
+    text, sections = _read(mediawiki.blocks(content))
     if wiki.disambiguation or re.search(r"(?:may|can)(?: also)? refer to\b", text[:200]):
         wiki = replace(wiki, disambiguation=True)
         return Document(url, head, text, sections, wiki, entries=tuple(mediawiki.entries(content)))
     return Document(url, head, text, sections, wiki, links, splits, citations)
+
+
+def _read(blocks: Iterable[Block]) -> tuple[str, Outline]:
+    prose = clean(blocks)
+    return prose.text, prose.sections

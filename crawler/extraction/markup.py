@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +10,22 @@ from datetime import date
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
-from bs4 import UnicodeDammit
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
+from w3lib.encoding import html_to_unicode
 
-from crawler.extraction.prose import tidy
+from crawler.cleaning.marks import tidy
+
+_BLOCK_TAGS = """address article aside blockquote body center dd details dialog div dl dt fieldset
+figure footer form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tbody
+td tfoot th thead tr ul"""
+BLOCK_TAGS = frozenset(_BLOCK_TAGS.split())
+
+# A browser reads on after these, and libxml2 does not.
+_CLOSING = re.compile(r"</(?:body|html|BODY|HTML)>")
+# libxml2 stops at 256 open elements, which a page reaches by leaving one open in each paragraph.
+_DEEPEST = 100
+_TALLEST = 20
 
 _DATE_KEYS = [
     "article:modified_time",
@@ -51,25 +63,42 @@ class Head:
 
 
 def decode(body: bytes, charset: str | None = None) -> str:
-    """Declared charsets are often wrong, while bytes are hardly ever valid UTF-8 by chance."""
-    if not body:
-        return ""  # Beautiful Soup would log that it could not decode it.
-    dammit = UnicodeDammit(
-        body,
-        user_encodings=["utf-8", charset or "windows-1252", "windows-1252"],
-        # Browsers read these as windows-1252, which has the curly quotation marks.
-        exclude_encodings=["iso-8859-1", "latin-1", "latin1"],
-        is_html=True,
-    )
-    return dammit.unicode_markup or ""
+    """A page's text as a browser decodes it. `charset` is the one that the server declared."""
+    return html_to_unicode(f"text/html; charset={charset}" if charset else None, body)[1]
 
 
 def parse(html: str) -> HtmlElement:
+    """A web page's tree. One that is too broken for lxml alone is read as a book is."""
+    tree, is_whole = _parsed(html)
+    return tree if is_whole else parse_tolerantly(html)
+
+
+def parse_tolerantly(html: str) -> HtmlElement:
+    """The tree of markup that Beautiful Soup has repaired, which takes ten times as long."""
+    from bs4 import BeautifulSoup
+
+    # It warns of XHTML, and of text that looks like a file's name.
+    with warnings.catch_warnings(action="ignore"):
+        soup = BeautifulSoup(_CLOSING.sub("", html).encode(errors="replace").decode(), "lxml")
+    tags = soup.find_all(True)
+    depths, heights = {id(soup): 0}, dict.fromkeys(map(id, [soup, *tags]), 0)
+    for tag in tags:
+        depths[id(tag)] = depths[id(tag.parent)] + 1
+    for tag in reversed(tags):
+        heights[id(tag.parent)] = max(heights[id(tag.parent)], heights[id(tag)] + 1)
+        if depths[id(tag)] > _DEEPEST and heights[id(tag)] > _TALLEST:
+            # It was left open. A paragraph ends at the next one, and other tags can go.
+            tag.hidden, tag.name = tag.name not in BLOCK_TAGS, "p"
+    return _parsed(soup.decode())[0]
+
+
+def _parsed(html: str) -> tuple[HtmlElement, bool]:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     # By default lxml.html asks Python for each element's class, which slows every search.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
-    tree = etree.fromstring(html.encode(errors="replace") or b" ", parser)
-    return parser.makeelement("html") if tree is None else tree
+    tree = etree.fromstring(_CLOSING.sub("", html).encode(errors="replace") or b" ", parser)
+    is_whole = not parser.error_log.filter_from_fatals()
+    return parser.makeelement("html") if tree is None else tree, is_whole
 
 
 def text_of(element: HtmlElement) -> str:

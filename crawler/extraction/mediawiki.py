@@ -1,13 +1,17 @@
 """MediaWiki's pages, in the old parser's markup and Parsoid's, under any skin or none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 from lxml.html import HtmlElement
 
+from crawler.cleaning import Block
+from crawler.cleaning.marks import is_note_mark, tidy
+from crawler.corpus.apparatus import apparatus_named, find_apparatus
+from crawler.extraction.layout import is_page_mark
 from crawler.extraction.markup import absolute, text_of
-from crawler.extraction.prose import Block, tidy
+from crawler.extraction.styles import Styles
 from crawler.extraction.wiki import linked_title
 
 _CONTENT = [
@@ -32,14 +36,17 @@ _NOT_PROSE = re.compile(
     r"(?:$|[ _-])"
 )
 _QUOTATION = re.compile("cquote|pullquote|quotebox")
-APPENDIX = re.compile(
-    r"(?:references?|(?:foot|end|explanatory )?notes|citations|sources|external links?|see also"
-    r"|further reading|bibliography|works cited)(?:$| and | &)",
-    re.IGNORECASE,
+_CONJUNCTION = re.compile(r",? (?:and|&) |, ")
+_ATTRIBUTION = re.compile(r"\bThis (?:article|entry)\b|public domain|Wikimedia|Wikisource")
+_STYLES = Styles()
+_MAY_BE_FURNITURE = (
+    *("sup", "span", "style", "script", "br", "div", "small", "table", "figure"),
+    *("s", "del", "strike"),
 )
-_MAY_BE_FURNITURE = ("sup", "span", "style", "script", "br", "div", "small", "table", "figure")
 _HEADINGS = {f"h{level}": level for level in range(2, 7)}
-_WRAPPERS = frozenset({"div", "section", "blockquote", "dl", "center", "tbody", "tr", "td", "dd"})
+_WRAPPERS = frozenset(
+    {"div", "section", "figure", "blockquote", "dl", "center", "tbody", "tr", "td", "dd"}
+)
 EMPTY_BRACKETS = re.compile(
     r" \((?:[A-Z][a-z]+(?: pronunciation)?:)?[ ,;]*\)"
     r"|(?<=\()(?:[A-Z][a-z]+(?: pronunciation)?: ?(?=[,;]))?[ ,;]+"
@@ -61,16 +68,28 @@ def find_content(tree: HtmlElement, html: str) -> HtmlElement | None:
 
 def blocks(content: HtmlElement) -> Iterator[Block]:
     """The prose, without the appendices of notes and links."""
-    appendix = 0
-    for level, element in _parts(content):
-        if level:
-            heading = plain_text(element)
-            if not appendix or level <= appendix:
-                appendix = level if APPENDIX.match(heading) else 0
-            if not appendix:
-                yield Block(heading, level)
-        elif not appendix and element.tag not in ("ul", "ol"):
-            yield Block(EMPTY_BRACKETS.sub("", plain_text(element)))
+    return without_appendices(
+        Block(EMPTY_BRACKETS.sub("", plain_text(element)), level)
+        for level, element in _parts(content)
+        if element.tag not in ("ul", "ol")
+    )
+
+
+def without_appendices(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Under a heading such as "Sources" or "Notes and references", only running prose stays."""
+    appendix = None
+    for block in blocks:
+        if block.level and (not appendix or block.level <= appendix.level):
+            names = _CONJUNCTION.split(tidy(block.text))
+            appendix = Block(names[0], block.level) if all(map(apparatus_named, names)) else None
+        if (
+            block.level
+            or not appendix
+            or not (
+                _ATTRIBUTION.search(block.text) or find_apparatus([block.text], [appendix.text])
+            )
+        ):
+            yield block
 
 
 def list_items(content: HtmlElement) -> Iterator[tuple[list[str], HtmlElement]]:
@@ -79,7 +98,7 @@ def list_items(content: HtmlElement) -> Iterator[tuple[list[str], HtmlElement]]:
     for level, element in _parts(content):
         if level:
             headings = {above: text for above, text in headings.items() if above < level}
-            headings[level] = plain_text(element)
+            headings[level] = tidy(plain_text(element))
         elif element.tag in ("ul", "ol"):
             yield from ((list(headings.values()), item) for item in element.iterchildren("li"))
 
@@ -113,9 +132,16 @@ def plain_text(element: HtmlElement) -> str:
     for inner in list(element.iterdescendants(*_MAY_BE_FURNITURE)):
         if inner.tag == "br":
             inner.text = " "
-        elif inner.tag in ("style", "script") or _is_furniture(inner):
+        elif inner.tag in ("style", "script") or _is_furniture(inner) or _is_mark(inner):
             inner.clear(keep_tail=True)
-    return text_of(element)
+    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+
+
+def _is_mark(element: HtmlElement) -> bool:
+    if element.tag != "sup" or (parent := element.getparent()) is None:
+        return is_page_mark(element)
+    before = parent.text if (previous := element.getprevious()) is None else previous.tail
+    return is_note_mark(element.text_content(), before or "")
 
 
 def _parts(parent: HtmlElement) -> Iterator[tuple[int, HtmlElement]]:
@@ -141,9 +167,11 @@ def _is_quotation(indented: str) -> bool:
 
 
 def _is_furniture(element: HtmlElement) -> bool:
-    names = f"{element.get('class', '')} {element.get('id', '')}"
-    return bool(_NOT_PROSE.search(names)) or "display:none" in element.get("style", "").replace(
-        " ", ""
+    """MediaWiki's classes are a fixed vocabulary, but a section's id is made from its heading."""
+    return bool(
+        _NOT_PROSE.search(element.get("class", ""))
+        or _NOT_PROSE.fullmatch(element.get("id", ""))
+        or _STYLES.hide(element)
     )
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
+from crawler.cleaning import Block
 from crawler.extraction import mediawiki
 from crawler.extraction.markup import Head, text_of
-from crawler.extraction.prose import Block
 from crawler.extraction.wiki import Wiki
 
 SITE = "en.wikisource.org"

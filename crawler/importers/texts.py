@@ -97,6 +97,6 @@ def supplied(page: Page, reason: str = SUPPLIED) -> Page:
         return replace(page, biography=False, reason="no text")
     if not is_english(page.text):
         return replace(page, biography=False, reason="not in English")
-    # A table's cell, or a book whose headings are only set in bold, has them in its text.
+    # A book whose headings are only set in bold has them in its text.
     sections = page.sections or outline_of(page.text)
     return replace(page, biography=True, reason=reason, sections=sections)

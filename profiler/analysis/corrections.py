@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from crawler.cleaning import clean_text
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
@@ -71,4 +72,12 @@ def _locate(text: str, fix: Correction) -> tuple[bool, list[int]]:
         if wording in text:
             places = re.finditer(re.escape(wording), text)
             return whole, [place.start() + fix.start - first for place in places]
-    return False, []
+    # The sentence may have been coded with marks that its page has since been cleaned of.
+    sentence = clean_text(fix.sentence)
+    starts = [found.start() for found in re.finditer(re.escape(fix.word), sentence)]
+    if sentence == fix.sentence or not starts:
+        return False, []
+    earlier = fix.sentence.count(fix.word, 0, fix.start)
+    return _locate(
+        text, fix._replace(sentence=sentence, start=starts[min(earlier, len(starts) - 1)])
+    )

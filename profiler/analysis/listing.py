@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from crawler.cleaning import clean_text
 from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
@@ -29,7 +30,10 @@ def text_mentions(
     text: str, name: str = "", *, lexicon: Lexicon | None = None
 ) -> list[CitedMention]:
     """The mentions in a text, which is stored nowhere. Without a name, its subject is inferred."""
-    pages, analyser = [(Person(name), Page("", text, ""))], Analyser(lexicon or default_lexicon())
+    pages, analyser = (
+        [(Person(name), Page("", clean_text(text), ""))],
+        Analyser(lexicon or default_lexicon()),
+    )
     return next(analyse_pages(pages, Biography.cited_mentions, analyser))
 
 
@@ -51,6 +55,6 @@ def text_statements(
     text: str, name: str = "", *, reader: Reader = READER, lexicon: Lexicon | None = None
 ) -> list[CitedStatement]:
     """The statements in a text that is stored nowhere. Without a name, its subject is inferred."""
-    pages = [(Person(name), Page("", text, ""))]
+    pages = [(Person(name), Page("", clean_text(text), ""))]
     analyser = Analyser(lexicon or default_lexicon(), reader=reader)
     return next(analyse_pages(pages, Biography.cited_statements, analyser))

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from crawler.cleaning import clean_text
 from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon
@@ -55,7 +56,7 @@ def score_text(
 ) -> Profile:
     """The profile of a text, which is stored nowhere. Without a name, its subject is inferred."""
     model = model or Model.shipped()
-    pages = [(Person(name), Page("", text, ""))]
+    pages = [(Person(name), Page("", clean_text(text), ""))]
     return next(analyse_pages(pages, partial(profile_of, model), model.analyser(lexicon, reader)))
 
 

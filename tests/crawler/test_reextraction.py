@@ -1,9 +1,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from crawler.corpus.database import Database
 from crawler.corpus.pages import pages_of, save_page
 from crawler.corpus.people import get_person
+from profiler.analysis.corrections import Correction, store_corrections
+from profiler.database import Database
 from tests.standin import LOVELACE_RETOLD, web_page
 
 NOTE = web_page("Notes", ["The garden was quiet, and the roses were out by the gate. " * 4])
@@ -39,3 +40,21 @@ def test_the_strict_filter_can_be_tried_and_taken_back(ada, cli, stored):
     assert not stored()[ada].kept
     cli("reextract")
     assert stored()[ada].kept
+
+
+def test_a_correction_follows_its_word_into_the_cleaned_text(cli):
+    sentence = "Lovelace was _not_ vain,[3] they said."
+    Path("ada.html").write_text(web_page("Ada Lovelace", [*LOVELACE_RETOLD, sentence]))
+    cli("import", "ada.html", "--name", "Ada Lovelace")
+    with Database() as db:
+        person = get_person(db, "Ada Lovelace")
+        save_page(db, person, replace(pages_of(db, person)[0], text=sentence))
+        store_corrections(db, [(person, Correction(sentence, 19, "vain", "vain", "other_person"))])
+
+    def vain():
+        rows = cli("mentions", "--all", "--json").json
+        return [(row["sentence"], row["about"]) for row in rows if row["marker"] == "vain"]
+
+    assert vain() == [(sentence, "other_person")]
+    cli("reextract")
+    assert vain() == [("Lovelace was not vain, they said.", "other_person")]

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from crawler.extraction.cues import DATA
 from crawler.extraction.leads import is_split_from
-from crawler.extraction.verdicts.cues import DATA
 from crawler.extraction.verdicts.namesakes import namesake
 from crawler.extraction.verdicts.naming import Names, is_titled_for, names_person, subject_of
 from crawler.extraction.verdicts.signals import SIGNALS, has_biography_meta, measure

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from crawler.corpus.years import BORN, YEAR, birth_year
-from crawler.extraction.verdicts.cues import cues
+from crawler.extraction.cues import cues
 from crawler.extraction.verdicts.naming import Names, prose_of
 from crawler.people import Person, name_key, years_apart
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from crawler.extraction.verdicts.cues import cues
+from crawler.extraction.cues import cues
 from crawler.people import Person, name_key, without_qualifier
 
 if TYPE_CHECKING:

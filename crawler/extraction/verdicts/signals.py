@@ -6,7 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from crawler.extraction.verdicts.cues import cues
+from crawler.extraction.cues import cues
 from crawler.extraction.verdicts.naming import Names, prose_of, titles
 from crawler.people import name_key
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawler.addresses import article_url, site_of
+from crawler.cleaning import clean
+from crawler.cleaning.marks import tidy
 from crawler.corpus.pages import Page, known_licence
 from crawler.errors import UserError
-from crawler.extraction.prose import assemble, tidy
 from crawler.files.dates import stated_date
 from crawler.files.opening import file_name, open_bytes
 from crawler.importers.formats import wikitext
@@ -102,7 +103,7 @@ def as_text(article: Article, path: Path, name: str | None) -> Text | str:
     stated = any(map(_LIFE.match, categories)) or _BIRTH.search(source)
     if (categories and not stated) or _is_not_human(source, categories):
         return NOT_A_BIOGRAPHY
-    text, sections = assemble(wikitext.blocks(source))
+    text, sections, *_ = clean(wikitext.blocks(source))
     # A wiki that has no categories leaves only the words to go by.
     if not stated and not (_LIFE_IN_LEAD.match(text[:400]) and _PRONOUN.search(text[:1000])):
         return NOT_A_BIOGRAPHY

@@ -2,36 +2,31 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from lxml import etree
+from lxml.html import HtmlElement
 
+from crawler.cleaning import MAX_HEADING_CHARACTERS, Block
+from crawler.cleaning.marks import tidy
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
-from crawler.extraction.document import MAX_TAGS
-from crawler.extraction.markup import decode, parse, text_of
-from crawler.extraction.prose import Block
+from crawler.extraction.layout import Layout
+from crawler.extraction.markup import decode, text_of
+from crawler.extraction.styles import styles_of
 from crawler.files.dates import stated_date
 from crawler.files.opening import open_zip
+from crawler.importers.formats.book import MAX_LINES, book_page, book_tree, check_length
 from crawler.importers.formats.elements import MAX_DEPTH, Element, read_elements
-from crawler.importers.formats.prose import (
-    MAX_HEADING_CHARACTERS,
-    MAX_LINES,
-    Prose,
-    as_read,
-    check_length,
-)
 
-_BLOCKS = re.compile(r"p|div|li|d[dt]|t[dh]|blockquote|pre|section|article|aside|body|hr|h[1-6]")
-_SILENT_TAGS = re.compile(r"head|title|script|style|nav|svg|figcaption|caption|rt")
-_SILENT_ROLES = re.compile(
-    r"\b(?:noteref|(?:foot|end|rear)notes?|toc|index|bibliography|copyright-page|colophon"
-    r"|pagebreak|pagenum|fnanchor|pg-boilerplate)\b"
-)
+# Unicode sets this character aside for a program's own use. Here it marks places in the text.
+_PLACE = "\ufdd0"
+_PLACES = re.compile(f"{_PLACE}(\\d+){_PLACE}")
+# A page that ends inside a word leaves the whole word to the next one.
+_INSIDE_A_WORD = re.compile(rf"(?<!\S)([^\s{_PLACE}]+)({_PLACE}\d+{_PLACE})(?=\S)")
 
 
 def read_epub(path: Path) -> Page:
@@ -43,11 +38,10 @@ def read_epub(path: Path) -> Page:
         spine = [items[e.attributes["idref"]] for e in package if e.tags[-1] == "itemref"]
         parts = [_resolve(root, item["href"]) for item in spine if _is_chapter(item)]
         _refuse_drm(archive, parts, path)
-        reader = Chapters(path, _contents(archive, root, items, path))
-        for part in dict.fromkeys(parts):
-            reader.read(part, decode(archive.read(part)))
-    facts = {element.tags[-1]: element.text for element in reversed(package)}
-    return reader.prose.page(facts.get("title", ""), stated_date(facts.get("date", "")))
+        chapters = _Chapters(archive, path, _contents(archive, root, items, path))
+        blocks = (block for part in dict.fromkeys(parts) for block in chapters.read(part))
+        facts = {element.tags[-1]: element.text for element in reversed(package)}
+        return book_page(path, blocks, facts.get("title", ""), stated_date(facts.get("date", "")))
 
 
 def _find(archive: ZipFile, name: str, path: Path, *tags: str) -> list[Element]:
@@ -81,9 +75,7 @@ def _contents(
     for item in items.values():
         name, label = _resolve(root, item["href"]), ""
         if "nav" in item.get("properties", "").split():
-            # No book lists so much, so only an endless list is cut.
-            markup = "<".join(decode(archive.read(name)).split("<", MAX_TAGS)[:-1])
-            for link in parse(markup).xpath("(//nav)[1]//a[@href]"):
+            for link in book_tree(path, decode(archive.read(name))).xpath("(//nav)[1]//a[@href]"):
                 depth = max(1, len(list(link.iterancestors("li"))))
                 titles.setdefault(_resolve(name, link.get("href")), Block(text_of(link), depth))
         elif item.get("media-type") == "application/x-dtbncx+xml":
@@ -91,87 +83,67 @@ def _contents(
                 if tags[-2:] == ("navPoint", "content"):
                     heading = Block(label, tags.count("navPoint"))
                     titles.setdefault(_resolve(name, attributes["src"]), heading)
-                label = as_read(text)
+                label = tidy(text)
     return titles
 
 
-class Chapters:
+class _Chapters:
     """Reads the parts one after another. `contents` has the heading for each link into them."""
 
-    def __init__(self, path: Path, contents: Mapping[str, Block]) -> None:
-        self.prose = Prose(path)
-        self._path, self._contents = path, contents
-        self._part = self._page = ""
+    def __init__(self, archive: ZipFile, path: Path, contents: Mapping[str, Block]) -> None:
+        self._archive, self._path, self._contents = archive, path, contents
+        self._page = ""
         self._chapters: list[Block] = []
-        self._runs: list[str] = []
-        self._level = 0
-        self._runs_on = False
-        self._depth = 0
-        #: The depth at which a stretch that is not prose began, or 0 outside one.
-        self._silent = 0
 
-    def read(self, part: str, markup: str) -> None:
-        self._part, self._depth, self._silent = part, 0, 0
+    def read(self, part: str) -> Iterator[Block]:
+        tree = book_tree(self._path, decode(self._archive.read(part)))
+        links = (_resolve(part, link.get("href", "")) for link in tree.iter("link"))
+        sheets = {
+            name for name in links if name.endswith(".css") and name in self._archive.NameToInfo
+        }
+        styles = styles_of(tree, (decode(self._archive.read(name)) for name in sheets))
+        places = self._mark_places(tree, part)
         # A long chapter is split into parts, of which only the first is in the contents.
-        self._enter(self._contents.get(part))
-        # The parser calls the four methods below, and builds no tree.
-        parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
-        etree.fromstring(markup.encode(errors="replace") or b" ", parser)
+        yield from self._enter(self._contents.get(part))
+        for box in Layout(tree, styles).texts:
+            pieces = _PLACES.split(_INSIDE_A_WORD.sub(r"\2\1", box.text))
+            runs_on = False
+            for number, text in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+                if isinstance(place := places.get(number), str):
+                    self._page = place
+                else:
+                    yield from self._enter(place)
+                if text.strip() and not box.level:
+                    # Two levels name a chapter in its part, or a section in its chapter.
+                    names = [*(chapter.text for chapter in self._chapters[:2]), self._page]
+                    yield Block(text, 0, ", ".join(filter(None, names)), runs_on)
+                    runs_on = True
+            if box.level:
+                yield from self._heading(Block(tidy("".join(pieces[::2])), box.level))
 
-    def start(self, tag: str, given: Mapping[str, str]) -> None:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise UserError(f"{self._path} nests its XML over {MAX_DEPTH} deep. Export it again.")
-        roles = " ".join(given.get(name, "") for name in ("epub:type", "role", "class"))
-        if _BLOCKS.fullmatch(tag) and not self._silent:
-            self._flush()
-            self._level = int(tag[1]) if tag[1:].isdecimal() else 0
-        self._enter(self._contents.get(f"{self._part}#{given.get('id')}"))
-        if "pagebreak" in roles and (page := given.get("title") or given.get("aria-label")):
-            self._turn_to(page)
-        if tag == "br":
-            self.data(" ")
-        if not self._silent and (_SILENT_TAGS.fullmatch(tag) or _SILENT_ROLES.search(roles)):
-            self._silent = self._depth
+    def _mark_places(self, tree: HtmlElement, part: str) -> dict[str, Block | str]:
+        """Put a number into the text wherever a chapter or a printed page begins."""
+        places: dict[str, Block | str] = {}
+        for element in tree.xpath("//body//*[@id or @title or @aria-label or @role]"):
+            place: Block | str | None = self._contents.get(f"{part}#{element.get('id')}")
+            if not place and "pagebreak" in " ".join(element.values()):
+                label = element.get("title") or element.get("aria-label") or ""
+                place = label and "p. " + re.sub(r"(?i)^(?:page|p\.) ?", "", tidy(label)[:20])
+            if place:
+                mark = element.makeelement("span")
+                mark.text = f"{_PLACE}{len(places)}{_PLACE}"
+                element.addprevious(mark)
+                places[str(len(places))] = place
+        return places
 
-    def end(self, tag: str) -> None:
-        if self._silent == self._depth:
-            self._silent = 0
-        elif _BLOCKS.fullmatch(tag) and not self._silent:
-            self._flush()
-        self._depth -= 1
+    def _heading(self, heading: Block) -> Iterator[Block]:
+        if not self._contents:
+            yield from self._enter(heading)
+        elif not any(heading.text.casefold() in one.text.casefold() for one in self._chapters):
+            yield Block(heading.text, MAX_DEPTH + heading.level)
 
-    def data(self, text: str) -> None:
-        if not self._silent:
-            self._runs.append(text)
-
-    def close(self) -> None:
-        self._flush()
-
-    def _enter(self, chapter: Block | None) -> None:
+    def _enter(self, chapter: Block | None) -> Iterator[Block]:
         if chapter and chapter.text:
             above = [outer for outer in self._chapters if outer.level < chapter.level]
             self._chapters = [*above, Block(chapter.text[:MAX_HEADING_CHARACTERS], chapter.level)]
-            self.prose.heading(chapter.level, chapter.text)
-
-    def _turn_to(self, page: str) -> None:
-        # A page that ends inside a word leaves the whole word to the next one.
-        done, _, rest = "".join(self._runs).rpartition(" ")
-        if done.strip() and not self._level:
-            self._runs = [done]
-            self._flush()
-            self._runs, self._runs_on = [rest], True
-        self._page = "p. " + re.sub(r"(?i)^(?:page|p\.) ?", "", as_read(page)[:20])
-
-    def _flush(self) -> None:
-        text = as_read("".join(self._runs))
-        if text and not self._level:
-            # Two levels name a chapter in its part, or a section in its chapter.
-            places = [*(chapter.text for chapter in self._chapters[:2]), self._page]
-            self.prose.locator = ", ".join(filter(None, places))
-            self.prose.add(text, runs_on=self._runs_on)
-        elif not self._contents:
-            self._enter(Block(text, self._level))
-        elif not any(text.casefold() in chapter.text.casefold() for chapter in self._chapters):
-            self.prose.heading(MAX_DEPTH + self._level, text)
-        self._runs, self._level, self._runs_on = [], 0, False
+            yield chapter

@@ -1,31 +1,35 @@
 """Read a PDF's typeset pages as paragraphs and headings. Its pages are the locators."""
 
+import logging
 import pickle
 import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
+from crawler.cleaning import MAX_HEADING_CHARACTERS, Block
+from crawler.cleaning.lines import ends_sentence
+from crawler.cleaning.marks import tidy_line
 from crawler.corpus.pages import Page
 from crawler.errors import UserError
-from crawler.extraction.prose import Block
 from crawler.files.opening import read_bytes
 from crawler.importers.formats import typeset
-from crawler.importers.formats.prose import MAX_HEADING_CHARACTERS, Prose, as_read
+from crawler.importers.formats.book import book_page
 from crawler.importers.formats.typeset import Body, Leaf, Line
-from crawler.importers.formats.wrapping import Hyphens, ends_sentence
 from crawler.people import name_key
+
+logger = logging.getLogger(__name__)
 
 _CHAPTER = re.compile(
     r"(?:Chapter|CHAPTER) (?:\d+|[IVXLC]+|[A-Z][A-Za-z-]+)(?:[.:]? [A-Z].{0,60})?"
 )
-_NOTE_MARK = re.compile(r"(?<=[a-z]{2}[a-z.,;][.,;”’])\d{1,3}(?= |$)")
 # The dots that lead to a page's number in a table of contents.
 _LEADER = re.compile(r"(?:\. ?){5}(?:\d+|[ivxl]+)$")
 # Headings that no bookmark names rank below those that one does, the larger type first.
 _UNLISTED_LEVEL = 10_000
+_LISTED_PAGES = 12
 
 
 def read_pdf(path: Path) -> Page:
@@ -46,45 +50,38 @@ def read_pdf(path: Path) -> Page:
             f"{path} has no text on {bare} of its {len(leaves)} pages, so it is probably scanned. "
             "Run OCR on it, and import the result."
         )
-    return read_layout(leaves, path).page(title)
+    if pictures:
+        numbers = [str(number) for number, leaf in enumerate(leaves, 1) if leaf.is_picture]
+        listed = ", ".join(numbers[:_LISTED_PAGES]) + (", …" if pictures > _LISTED_PAGES else "")
+        logger.warning(
+            f"{path}: {pictures} of its {len(leaves)} pages are pictures with no text, and were "
+            f"not read ({listed}). If they are scans of its text, run OCR on it first."
+        )
+    return book_page(path, read_layout(leaves), title)
 
 
 def _tidied(leaf: Leaf) -> Leaf:
-    lines = (line._replace(text=as_read(line.text)) for line in leaf.lines)
+    lines = (line._replace(text=tidy_line(line.text)) for line in leaf.lines)
     return leaf._replace(lines=[line for line in lines if line.text])
 
 
-def read_layout(leaves: Sequence[Leaf], path: Path) -> Prose:
+def read_layout(leaves: Sequence[Leaf]) -> Iterator[Block]:
     body = typeset.measure(leaves)
     margins = typeset.margins_of(leaves, body)
     pages = [
         typeset.without_notes([line for line in leaf.lines if line not in margin], body)
         for leaf, margin in zip(leaves, margins, strict=True)
     ]
-    items = (
-        (item, locator)
-        for leaf, lines, locator in zip(
-            leaves, pages, typeset.locators(leaves, margins), strict=True
-        )
-        for item in _with_headings(lines, leaf.bookmarks, body)
-    )
-    hyphens = Hyphens("\n".join(line.text for page in pages for line in page))
-    prose = Prose(path)
-    # What is left of the next line, once it has given up the end of this one's last word.
-    rest: str | None = None
-    for (item, locator), (following, next_locator) in pairwise(chain(items, [(Block(""), "")])):
-        if isinstance(item, Block):
-            prose.heading(item.level, item.text)
-            continue
-        runs_on = rest is not None
-        text, rest = item.text if rest is None else rest, None
-        if isinstance(following, Line) and not body.breaks(
-            item, following, locator == next_locator
-        ):
-            text, rest = hyphens.mend(text, following.text)
-        prose.locator = locator
-        prose.add(text, runs_on=runs_on)
-    return prose
+    above: Line | None = None
+    for leaf, lines, locator in zip(leaves, pages, typeset.locators(leaves, margins), strict=True):
+        for number, item in enumerate(_with_headings(lines, leaf.bookmarks, body)):
+            if isinstance(item, Block):
+                yield item
+                above = None
+            else:
+                runs_on = above is not None and not body.breaks(above, item, same_page=number > 0)
+                yield Block(item.text, 0, locator, runs_on)
+                above = item
 
 
 def _with_headings(
@@ -96,7 +93,6 @@ def _with_headings(
     for line in _joined(lines, body):
         if _LEADER.search(line.text[-20:]):
             continue
-        line = line._replace(text=_NOTE_MARK.sub("", line.text))
         alone = not items or isinstance(items[-1], Block) or ends_sentence(items[-1].text)
         marked = line.bold or _CHAPTER.fullmatch(line.text)
         is_title = not ends_sentence(line.text) or len(line.text.split()) < 8

@@ -28,6 +28,8 @@ MAX_SECONDS = 300
 # PDFium joins a line that ends in a hyphen to the next, and leaves one of these in its place.
 _LINE = re.compile("([^\r\n\x02\ufffe]+)([\x02\ufffe]?)")
 _WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"(?<=[^\s\d]) ?\d{1,3}(?:[,–]\d{1,3})*\b")
+_RAISED_SIZE = 0.85
 _LONGEST_HEADING = 80
 
 
@@ -85,7 +87,7 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
     # PDFium counts in UTF-16, where a character beyond U+FFFF is two.
     units = re.sub("[\U00010000-\U0010ffff]", "??", whole)
     for found, place in zip(_LINE.finditer(whole), _LINE.finditer(units), strict=True):
-        if not (text := found[1].strip()):
+        if not found[1].strip():
             continue
         words = [word.span() for word in _WORD.finditer(units, *place.span(1))]
         # A note's mark or a large initial may stand at either end, so type is measured between.
@@ -93,14 +95,26 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
             raw.FPDFText_GetCharIndexFromTextIndex(page.raw, at)
             for at in (words[0][0], words[len(words) // 2][0], words[-1][1] - 1)
         )
+        size = _size(page, middle)
+        text = _without_note_marks(page, found[1], place.start(1), size).strip()
         yield Line(
-            re.sub("\xad$", "-", text) + "-" * bool(found[2]),
+            text + "-" * bool(found[2]),
             left=_origin(page, first)[0],
             right=_origin(page, last)[0],
             y=_origin(page, middle)[1],
-            size=_size(page, middle),
+            size=size,
             bold=len(text) <= _LONGEST_HEADING and _is_bold(page, first) and _is_bold(page, last),
         )
+
+
+def _without_note_marks(page: pdfium.PdfTextPage, line: str, start: int, size: float) -> str:
+    """A number in small type inside a line points to a note."""
+
+    def shown(number: re.Match[str]) -> str:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(page.raw, start + number.end() - 1)
+        return "" if _size(page, index) < _RAISED_SIZE * size else number[0]
+
+    return _NUMBER.sub(shown, line)
 
 
 def _origin(page: pdfium.PdfTextPage, index: int) -> tuple[float, float]:

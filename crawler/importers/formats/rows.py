@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
+from crawler.cleaning import clean, typed_blocks
 from crawler.corpus.columns import ALIAS_COLUMNS, with_columns
 from crawler.corpus.pages import Page, known_licence, text_hash
 from crawler.corpus.queries import ID_COLUMNS, MAX_NAME_CHARACTERS, NAME_COLUMNS
@@ -52,6 +53,7 @@ def _person(row: Row, default: str | None) -> Person:
 
 def _page(row: Row) -> Page:
     text = _joined(row["text"]).replace("\r\n", "\n").replace("\0", "")
+    prose = clean(typed_blocks(text))
     given = {column: row[column] for column in _PAGE_COLUMNS if row[column].lower() not in MISSING}
     for column in given.keys() & {"url", "source"}:
         if _ABSOLUTE_PATH.match(given[column]):
@@ -61,9 +63,10 @@ def _page(row: Row) -> Page:
     site = address[1].lower().removeprefix("www.") if address else ""
     return Page(
         url,
-        text,
+        prose.text,
         given.get("source") or site or file_name(row.path),
         given.get("title", ""),
+        sections=prose.sections,
         dated=iso_date(given["date"], row.place) if "date" in given else None,
         revision=given.get("revision"),
         licence=given.get("licence") or given.get("license") or known_licence(site),

@@ -7,10 +7,10 @@ from pathlib import Path
 from crawler.addresses import endpoint
 from crawler.errors import UserError
 from crawler.extraction import as_page
+from crawler.extraction.cues import cues
 from crawler.extraction.document import MAX_TAGS, Document, read_document
 from crawler.extraction.markup import decode
 from crawler.extraction.verdicts import Verdict
-from crawler.extraction.verdicts.cues import cues
 from crawler.extraction.verdicts.namesakes import life_years
 from crawler.extraction.verdicts.naming import subject_of
 from crawler.files.opening import MAX_PAGE_BYTES, file_name, read_bytes

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from crawler.importers.formats.wrapping import ends_sentence
+from crawler.cleaning.lines import ends_sentence
+from crawler.cleaning.running_heads import PAGE_NUMBER
 
-_PAGE_NUMBER = re.compile(r"\W*(?:p(?:age|\.) ?)?(?:\d{1,4}|[ivxl]{1,7})(?: ?(?:of|/) ?\d+)?\W*")
 _FOOTNOTE = re.compile(r"(?:\d{1,3}\.?|[*†‡])(?:\s?[A-Z“\"]|$)")
 # Type this much larger than the body's is a heading, and this much smaller a note.
 _LARGER, _SMALLER = 1.15, 0.92
@@ -86,7 +86,7 @@ def margins_of(leaves: Sequence[Leaf], body: Body) -> list[set[Line]]:
     enough = 2 if len(leaves) < 6 else 3
 
     def recurs(line: Line) -> bool:
-        return wordings[_wording(line)] >= enough or bool(_PAGE_NUMBER.fullmatch(line.text.lower()))
+        return wordings[_wording(line)] >= enough or bool(PAGE_NUMBER.fullmatch(line.text))
 
     # A short chapter's head does not recur, but it stands where the others do.
     heights = Counter(round(line.y, 0) for leaf in leaves for line in leaf.lines)

@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-from crawler.extraction.mediawiki import APPENDIX, EMPTY_BRACKETS
-from crawler.extraction.prose import Block, tidy
+from crawler.cleaning import Block
+from crawler.cleaning.marks import is_note_mark
+from crawler.extraction.mediawiki import EMPTY_BRACKETS, without_appendices
 
 MAX_NESTING = 40
 
 _SILENT = re.compile(
     r"<(?:!--|(ref|references|gallery|math|chem|score|timeline|imagemap|graph|mapframe|source"
-    r"|syntaxhighlight|pre|hiero|table|includeonly)\b[^<>]*>)",
+    r"|syntaxhighlight|pre|hiero|table|includeonly|s|del|strike"
+    r"|(?:span|div)(?=[^<>]*(?:display: ?none|line-through)))\b[^<>]*>)",
     re.IGNORECASE,
 )
 # Most links hold no other markup, and one pass over those is quicker than the stack.
@@ -29,16 +31,25 @@ _ARGUMENT = re.compile(r"\{([\w|]+)\}")
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _BREAK = re.compile(r"</?(?:blockquote|p|div|poem|center)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<br\b[^<>]*>()|</?[a-z][a-z0-9]*+(?:\s[^<>]*|/)?>", re.IGNORECASE)
+_RAISED = re.compile(r"(?<=(...))<sup>([^<>]{1,20})</sup>")
+_BEFORE_A_WORD = re.compile(r"[\w,;] \Z")
+_AFTER_A_WORD = re.compile(r" [a-z]")
+_WORDS = re.compile(r"[A-Za-z]?[a-z][^\d{}/_]*")
+_SENTENCE = re.compile(r"[a-z] [a-z]+ \S.{0,2000}?[.!?][\"”']*(?:\s|$)")
 _POINTER = re.compile(r":+\s*''.*''\s*$")
 _SHORTEST_QUOTATION = 15
 
 
 def blocks(source: str) -> Iterator[Block]:
     """Headings and paragraphs, without notes, tables, lists, captions and appendices."""
+    return without_appendices(_blocks(source))
+
+
+def _blocks(source: str) -> Iterator[Block]:
     text = _expanded(_PLAIN_LINK.sub(r"\1", without_notes(source)))
     text = _BREAK.sub("\n\n", _WEB_LINK.sub(r"\1", text))
     paragraph: list[str] = []
-    appendix = tables = 0
+    tables = 0
     for line in [*map(str.strip, text.split("\n")), ""]:
         level = min(len(line) - len(line.lstrip("=")), len(line) - len(line.rstrip("=")), 6)
         tables = 0 if level else tables + line.lstrip(":").startswith("{|")
@@ -47,17 +58,14 @@ def blocks(source: str) -> Iterator[Block]:
         ):
             paragraph.append(line)
             continue
-        if paragraph and not appendix:
+        if paragraph:
             yield Block(_plain(" ".join(paragraph)))
         paragraph = []
-        if level and (not appendix or level <= appendix):
-            heading = _plain(line.strip("="))
-            appendix = level if APPENDIX.match(heading) else 0
-            if not appendix:
-                yield Block(heading, level)
+        if level:
+            yield Block(_plain(line.strip("=")), level)
         elif tables:
             tables -= line.startswith("|}")
-        elif not appendix and _is_quotation(line):
+        elif _is_quotation(line):
             yield Block(_plain(line.lstrip(":")))
 
 
@@ -87,7 +95,8 @@ def _closer(tag: str) -> re.Pattern[str]:
 def _expanded(source: str) -> str:
     """Replace templates and links, from the inside out, with the words that they show."""
     stack: list[tuple[str, list[str]]] = [("", [])]
-    for token in _BRACKET.split(source):
+    tokens = _BRACKET.split(source)
+    for at, token in enumerate(tokens):
         if token in ("{{", "[["):
             if len(stack) <= MAX_NESTING:
                 stack.append((token, []))
@@ -98,7 +107,10 @@ def _expanded(source: str) -> str:
             while opener != _OPENERS[token]:
                 opener, parts = stack.pop()
                 inside = "".join(parts) + inside
-            shown = _template(inside) if opener == "{{" else _link(inside)
+            before = "".join(part[-2:] for part in stack[-1][1][-3:])
+            after = _AFTER_A_WORD.match(tokens[at + 1]) if not before.strip() else None
+            in_sentence = after or _BEFORE_A_WORD.search(before)
+            shown = _template(inside, bool(in_sentence)) if opener == "{{" else _link(inside)
             stack[-1][1].append(shown.replace("|", "&#124;").replace("=", "&#61;"))
     return "".join(part for _, parts in stack for part in parts)
 
@@ -111,16 +123,18 @@ def _link(inside: str) -> str:
     return "" if unseen else label or target.lstrip(":")
 
 
-def _template(inside: str) -> str:
+def _template(inside: str, in_sentence: bool) -> str:
     name, *given = re.sub(r"(?i)^formatnum:", "formatnum|", inside).split("|")
     form = _form(name.strip().lower().replace("_", " ")[:60])
-    if not form:
+    if form == "" or not (form or given):
         return ""
     unnamed = [argument.strip() for argument in given if "=" not in argument]
     arguments = {str(number): value for number, value in enumerate(unnamed, 1)}
     for key, equals, value in (argument.partition("=") for argument in given):
         if equals:
             arguments[key.strip()] = value.strip()
+    if form is None:
+        return _wrapped_words(arguments, unnamed, in_sentence)
     year, month, day = [*unnamed, "", "", ""][:3]
     if re.fullmatch(r"0?[1-9]|1[0-2]", month):
         arguments["date"] = f"{day.lstrip('0')} {calendar.month_name[int(month)]} {year}".strip()
@@ -131,10 +145,21 @@ def _template(inside: str) -> str:
     )
 
 
-def _form(name: str) -> str:
+def _wrapped_words(arguments: dict[str, str], unnamed: list[str], in_sentence: bool) -> str:
+    """What an unknown template shows: an argument that is prose, or fills a gap in a sentence."""
+    if named := next(filter(None, map(arguments.get, ("text", "quote", "content"))), ""):
+        return named
+    last = unnamed[-1] if unnamed else arguments.get("1", "")
+    if in_sentence and len(unnamed) <= 2 and _WORDS.fullmatch(last):
+        return last
+    longest = max([last, *unnamed], key=len)
+    return longest if _SENTENCE.search(longest) else ""
+
+
+def _form(name: str) -> str | None:
     exact, prefixes = _forms()
     if name in exact or not name.startswith(prefixes):
-        return exact.get(name, "")
+        return exact.get(name)
     return next(exact[prefix + "*"] for prefix in prefixes if name.startswith(prefix))
 
 
@@ -151,9 +176,10 @@ def _is_quotation(line: str) -> bool:
 
 def _plain(text: str) -> str:
     if "<" in text:
+        text = _RAISED.sub(lambda up: "" if is_note_mark(up[2], up[1]) else up[0], text)
         text = _TAG.sub(lambda tag: "" if tag[1] is None else " ", text)
     text = text.replace("'''''", "").replace("'''", "").replace("''", "")
     if "__" in text:
         text = re.sub(r"__[A-Z]+__", "", text)
-    text = tidy(html.unescape(text))
+    text = " ".join(html.unescape(text).split())
     return EMPTY_BRACKETS.sub("", text) if "(" in text else text

@@ -102,6 +102,78 @@ def test_a_real_article_gives_its_revision_date_and_licence(shared):
     assert (page.revision, page.dated, page.licence) == ("755179169", "2016-12-16", "CC BY-SA 3.0")
 
 
+FIRST, LAST = (f"<p>{paragraph}</p>" for paragraph in LOVELACE)
+SHY = "In company she was shy, and her friends had to draw her out."
+TEASER = '<li><a href="/{0}">Another life</a><p>She was bold, and is number {0} here.</p></li>'
+
+
+def text_of_page(body, head=""):
+    html = f"<title>Ada Lovelace</title>{head}<nav><a href='/'>Home</a></nav>{body}"
+    return page_from_html(html, "page.html", None).text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<main>{first}<section id="social-circle"><h2>Social circle</h2><p>{shy}</section>{last}',
+        '<main>{first}<div id="related-work"><h2>Related work</h2><p>{shy}</div>{last}</main>',
+        '<article>{first}<div class="no-toc share-alike">{shy}</div>{last}</article>',
+        '<div class="has-sidebar">{first}<p>{shy}</p>{last}</div>',
+        '<div class="text">{first}</div><div class="ad">Buy now.</div><div class="text"><p>{shy}'
+        '</div><div class="ad">Buy more.</div><div class="text">{last}</div>',
+        "{first}<figure><blockquote>{shy}</blockquote><figcaption>A friend.</figcaption></figure>"
+        "{last}",
+        "<body>{first}</body></html><p>{shy}{last}",
+        "{first}" + "<div>" * 3000 + "{shy}{last}",
+        "{first}" + "<p><font size=3>" * 3000 + "{shy}{last}",
+        "<div hidden>{first}<p>{shy}{last}</div><script>reveal()</script>",
+        '{first}<p class="hidden md:block">{shy}{last}',
+    ],
+    ids=range(11),
+)
+def test_running_prose_stays_whatever_holds_it(body):
+    text = text_of_page(body.format(first=FIRST, shy=SHY, last=LAST))
+    assert text.split("\n\n") == [LOVELACE[0], SHY, LOVELACE[1]]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<p hidden>She was lazy.</p>",
+        '<p style="visibility: hidden">She was lazy.</p>',
+        '<p class="draft">She was lazy.</p>',
+        "<p><s>She was lazy.</s></p>",
+        '<div class="comments"><p>I think that Lovelace was lazy.</p></div>',
+        '<div class="share">Share this page with a friend today.</div>',
+        '<div class="author">Our writer lives in Leeds. She is lazy.</div>',
+        '<div class="photo"><img src="a.png"><p>Lovelace, looking lazy.</p></div>',
+        f"<ul>{''.join(map(TEASER.format, range(3)))}</ul>",
+        '<p><a name="note">1.</a> Her mother thought her lazy.</p>',
+    ],
+    ids=range(10),
+)
+def test_what_is_hidden_or_no_part_of_the_article_goes(extra):
+    first = FIRST.replace("</p>", '<a href="#note">[1]</a></p>')
+    style = "<style>.draft { display: none } @media print { p { display: none } }</style>"
+    assert text_of_page(f"<main>{first}{extra}{LAST}</main>", style) == "\n\n".join(LOVELACE)
+
+
+@pytest.mark.parametrize("heading", ["Sources", "Notes and queries", "References and allusions"])
+def test_prose_stays_under_a_heading_that_could_be_an_appendix(heading):
+    body = f"<h2>{heading}</h2><p>{SHY}</p><h2>Notes and references</h2><p>Stein, 1985, p. 3.</p>"
+    assert page_from_html(article("Ada", [], more=body), "a.html", None).text == SHY
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "stray"),
+    [('<meta charset="utf-8">', "utf-8", b"\xa3"), ('<meta charset="latin1">', "cp1252", b"")],
+)
+def test_a_page_is_decoded_as_a_browser_does(head, encoding, stray):
+    html = web_page("Ada", [*LOVELACE, "She wasn’t naïve."], head=head).encode(encoding)
+    page = page_from_html(html + b"<footer>" + stray, "a.html", None)
+    assert page.text.endswith("She wasn’t naïve.")
+
+
 def test_extraction_holds_its_quality_floor(shared):
     from benchmarks.page_accuracy import extraction_f1, our_text
 

@@ -11,7 +11,7 @@ from profiler.database import Database
 from tests.crawler.import_formats import contents, select
 
 DATA = Path(__file__).parents[3] / "data"
-SHY = "She was a shy child.\n\nAs  an adult she was “bold”, and\nambitious [1]."
+SHY = "She was a shy child.\n\nAs an adult she was “bold”, and ambitious."
 WARM = "He was warm and talkative in the company of his friends."
 FRENCH = "Elle était une femme très intelligente, qui aimait beaucoup les sciences. " * 4
 
@@ -32,7 +32,7 @@ def texts():
     return sorted(select(query))
 
 
-def test_a_row_is_stored_verbatim_with_its_facts(cli):
+def test_a_row_is_stored_with_its_facts(cli):
     row = {"Name": "Ada Lovelace", "text": SHY, "url": "https://Example.org/ada", "id": "q7259"}
     more = {"date": "23 May 1918", "Country": "England", "notes": "long " * 100}
     assert cli("import", write_rows(row | more)).out == "Added 1 text and 1 new person.\n"
@@ -124,6 +124,27 @@ def test_hard_wrapped_lines_are_joined_into_paragraphs(cli):
     )
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "---\nShe was *shy*.\n\nShe was kind.\n---\n",
+        '<div class="life">\nShe was *shy*.\n\nShe was kind.\n</div>',
+        "<p>She was shy.</p>\n<!-- She was\n\nlazy. -->\n\nShe was ~~not~~ kind.",
+    ],
+)
+def test_markdown_loses_no_prose_to_a_rule_or_a_tag(cli, source):
+    cli("import", write("Ada Lovelace.md", source))
+    assert texts() == [("Ada Lovelace", "She was shy.\n\nShe was kind.")]
+
+
+def test_only_a_saved_pages_own_folder_of_files_is_ignored(cli):
+    write("lives/word_files/Ada Lovelace.txt", SHY)
+    write("lives/Charles Babbage.html", f"<p>{WARM}</p>")
+    write("lives/Charles Babbage_files/Some Frame.html", f"<p>{WARM}</p>")
+    cli("import", "lives")
+    assert [name for name, _ in texts()] == ["Ada Lovelace", "Charles Babbage"]
+
+
 def test_markdown_gives_prose_under_its_headings(cli):
     source = (
         "---\ntags: x\n---\n# Ada\n\nShe was *shy*[^1] and\n[bold](https://example.org).\n\n"
@@ -193,11 +214,14 @@ def test_other_dates_are_refused(typed):
         iso_date(typed, "here")
 
 
-def test_the_real_biographies_are_all_kept_verbatim(cli, shared):
+def test_the_real_biographies_are_all_kept_and_few_need_cleaning(cli, shared):
     path = shared / "bios" / "other_revisions.jsonl.gz"
     cli("import", path)
     with gzip.open(path) as lines:
-        assert texts() == sorted((row["name"], row["text"]) for row in map(json.loads, lines))
+        given = sorted((row["name"], row["text"]) for row in map(json.loads, lines))
+    pairs = [(old, new) for (_, old), (_, new) in zip(given, texts(), strict=True)]
+    assert sum(old == new for old, new in pairs) > 0.9 * len(pairs)
+    assert all(len(new) > 0.99 * len(old) for old, new in pairs)
     assert select("SELECT min(kept) FROM pages") == [(1,)]
 
 

@@ -2,13 +2,14 @@ import json
 from pathlib import Path
 
 import docx
+import pypdf
 import pytest
 from PIL import Image
 
+from crawler.cleaning.spelling import Spelling
 from crawler.importers.formats.docx import read_docx
 from crawler.importers.formats.epub import read_epub
 from crawler.importers.formats.pdf import read_pdf
-from crawler.importers.formats.wrapping import Hyphens
 from tests.crawler.import_formats import contents, select, write_epub, write_pdf, write_zip
 
 BOOK = Path("book.pdf")
@@ -84,7 +85,9 @@ def test_sentences_that_open_each_page_alike_are_not_running_heads():
     ],
 )
 def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(elsewhere, line, following, joined):
-    assert Hyphens(f"{elsewhere} {line}\n{following}").mend(line, following)[0] == joined
+    assert (
+        Spelling(f"{elsewhere} {line}\n{following}".split("\n")).mend(line, following)[0] == joined
+    )
 
 
 def test_a_word_document_cites_its_chapters():
@@ -133,6 +136,27 @@ def test_an_epub_is_read_in_its_order_and_cites_chapter_and_page(how):
     assert cited == ["Youth", prime, f"{prime}, p. 7", "Age, p. 7"]
     assert at(page, "sections", "bold") == "Prime > Friends"
     assert (page.title, page.dated) == ("A Life", "1921-04-07")
+
+
+def test_an_epubs_style_sheet_hides_text_and_a_page_mark_on_a_paragraph_does_not():
+    body = (
+        '<link rel="stylesheet" href="a.css"/><p>She was <i class="cut">not </i>shy.</p>'
+        '<p class="no-toc" epub:type="pagebreak" title="8">She was kind.</p>'
+    )
+    write_epub("book.epub", {"a": body}, extra={"book/a.css": "i.cut { display: none }"})
+    page = read_epub(Path("book.epub"))
+    assert (page.text, page.locators) == ("She was shy.\n\nShe was kind.", ((14, "p. 8"),))
+
+
+def test_the_pages_of_a_pdf_that_are_scans_are_named(caplog):
+    write_pdf("text.pdf", PAGES)
+    Image.new("L", (50, 50)).save("scan.pdf")
+    writer = pypdf.PdfWriter()
+    writer.append("text.pdf")
+    writer.append("scan.pdf")
+    writer.write(BOOK)
+    assert "witty" in read_pdf(BOOK).text
+    assert "1 of its 4 pages are pictures with no text, and were not read (4)" in caplog.text
 
 
 def test_a_book_is_stored_with_its_date_and_locators(cli):

@@ -11,8 +11,8 @@ from pathlib import Path
 import brotli
 import pytest
 
+from crawler.cleaning import clean
 from crawler.corpus.people import get_person, save_person
-from crawler.extraction.prose import assemble
 from crawler.importers import bulk, sources, store
 from crawler.importers.formats import wikitext
 from crawler.people import Person
@@ -51,7 +51,7 @@ def life(name, born=1800):
 
 
 def prose(source):
-    return assemble(wikitext.blocks(source))[0]
+    return clean(wikitext.blocks(source))[0]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,10 @@ def test_a_name_picks_one_person_from_a_dump(cli):
         ("A <ref>note with no end.", "A note with no end."),
         ("[[Star Trek: Voyager]] and [[wikt:shy|shy]]s", "Star Trek: Voyager and shys"),
         ("{{nowrap|1=a = b}} {{convert|5|km|mi}} &lt;b&gt;", "a = b 5 km <b>"),
+        ("He was {{underlined|not}} shy{{efn|He was, in fact, shy.}}.", "He was not shy."),
+        ("{{doubtful span|date=May|He was shy, they say.}}{{stub|poet}}", "He was shy, they say."),
+        ("{{Infobox poet|quote=I am shy.}}He was <s>vain</s> shy<sup>2</sup>.", "He was shy."),
+        ("==Sources and style==\nHe was shy.\n==Sources==\nA Life, 1900.", "He was shy."),
         ("One<br/>two <small>three</small> 1 < 2", "One two three 1 < 2"),
     ],
 )

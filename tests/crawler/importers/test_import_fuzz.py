@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crawler.cleaning import clean
 from crawler.errors import UserError
-from crawler.extraction.prose import assemble
 from crawler.files.dates import stated_date
 from crawler.files.tables import parse_number
 from crawler.importers.formats import wikitext
@@ -111,12 +111,12 @@ def test_a_damaged_file_is_imported_or_refused_by_name(suffix):
 
 @given(MARKUP)
 def test_wikitext_leaves_tidy_paragraphs(source):
-    text, sections = assemble(wikitext.blocks(source))
+    text, sections, *_ = clean(wikitext.blocks(source))
     assert all(part == part.strip() for part in text.encode().decode().split("\n\n"))
     assert all(offset < len(text) for offset, _ in sections)
 
 
-@given(st.lists(st.from_regex(r"[abZ]{1,30}\.?", fullmatch=True), min_size=1), st.data())
+@given(st.lists(st.from_regex(r"[ab][abZ]{0,30}b\.?", fullmatch=True), min_size=1), st.data())
 def test_joining_lines_neither_loses_nor_splits_a_word(words, data):
     text = "".join(word + data.draw(st.sampled_from([" ", "\n", "\n\n", " \n "])) for word in words)
     Path("a.txt").write_text(text, encoding="utf-8-sig")
@@ -131,7 +131,7 @@ LEAVES = st.builds(Leaf, LINES, st.just(""), st.lists(st.tuples(st.integers(1, 2
 
 @given(st.lists(LEAVES, min_size=1, max_size=4).filter(lambda some: any(x.lines for x in some)))
 def test_each_locator_points_at_the_start_of_a_word(leaves):
-    page = read_layout(leaves, Path("a.pdf")).page()
+    page = clean(read_layout(leaves))
     for offset, _ in page.locators + page.sections:
         assert (" " + page.text)[offset].isspace()
         assert not page.text[offset].isspace()

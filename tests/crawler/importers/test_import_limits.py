@@ -141,7 +141,7 @@ def entities(path):
         ("a.docx", entities, "declares XML entities"),
         ("b.docx", zip_bomb("word/document.xml", 101, 1), "over 100,000,000 bytes of text"),
         ("a.epub", zip_bomb("a.png", 30, 6), "300 times its size"),
-        ("b.epub", lambda path: write_epub(path, {"a": "<div>" * MEGABYTE}), "over 200 deep"),
+        ("b.epub", lambda path: write_epub(path, {"a": "<div>" * MEGABYTE}), "200,000 tags"),
         ("a.xlsx", zip_bomb("xl/sharedStrings.xml", 30, 6), "300 times its size"),
         ("b.xlsx", far_cell, "over 20,000,000 cells"),
         ("c.xlsx", one_text_in_many_cells, "a sheet of over 500,000,000 bytes"),
