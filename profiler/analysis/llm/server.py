@@ -194,6 +194,11 @@ class ChatServer:
 
     def _post(self, body: dict[str, Any]) -> httpx2.Response:
         """Try again while the fault may pass. `UserError` means that no request can succeed."""
+        if os.environ.get("PROFILER_OFFLINE"):
+            raise UserError(
+                f"This needs the language model at {self._host}, and --offline forbids every "
+                "request. Run it without that, and without $PROFILER_OFFLINE."
+            )
         tries = 0
         while True:
             self._await_turn()

@@ -184,3 +184,10 @@ def test_a_server_that_is_gone_is_named(chat):
     chat.close()
     with pytest.raises(UserError, match=r"No server answers at 127\.0\.0\.1"):
         read()
+
+
+def test_offline_the_server_is_not_asked(chat, monkeypatch):
+    monkeypatch.setenv("PROFILER_OFFLINE", "1")
+    with pytest.raises(UserError, match="--offline forbids"):
+        read()
+    assert chat.bodies == []
