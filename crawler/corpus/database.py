@@ -7,6 +7,7 @@ to `sqlite3`, and sqlite-utils is loaded by the first write.
 import os
 import re
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -94,6 +95,14 @@ class Database:
         """For a stored value that cannot be what was written."""
         return UserError(f"{self.path} {_ADVICE['CORRUPT']}")
 
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """For a block that unpacks stored values, and can fail only if they are damaged."""
+        try:
+            yield
+        except (ValueError, TypeError, zlib.error):
+            raise self.damaged() from None
+
     def table(self, name: str) -> "sqlite_utils.db.Table":
         return self._utils.table(name)
 
@@ -154,8 +163,8 @@ class Database:
                 step.apply(self._utils)
 
     def _explained(self, error: sqlite3.Error) -> Exception:
-        # Python's own complaint about a stored text has no code.
-        if str(error).startswith("Could not decode to UTF-8"):
+        # These complaints about a stored text have no code of their own.
+        if str(error).startswith(("Could not decode to UTF-8", "malformed JSON")):
             return self.damaged()
         code = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
         return UserError(f"{self.path} {_ADVICE[code]}") if code in _ADVICE else error

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from crawler.corpus.database import Database
-from crawler.corpus.passages import SUPPLIED, Omission, Span, without
+from crawler.corpus.passages import SUPPLIED, Omission, Span, stored_passages, without
 from crawler.people import Person
 
 #: A run of fewer words is a stock phrase or a quotation, and a page with fewer new ones is a copy.
@@ -152,21 +152,22 @@ def _ranked(db: Database, person: Person) -> list[_Text]:
     """The pages that are wanted, fullest first."""
     wanted = "FROM pages WHERE person_id = ? AND (biography OR decision IS 'keep')"
     rows = db.query(
-        f"SELECT id, url, text, set_aside, reason, decision {wanted} "
+        f"SELECT id, url, CAST(text AS TEXT), set_aside, reason, decision {wanted} "
         "ORDER BY words * iif(source LIKE '%wikipedia.org', ?, 1) DESC, url",
         [person.id, _WIKIPEDIA_WEIGHT],
     )
-    return [
-        _Text(
-            page_id,
-            url,
-            text,
-            without([(0, len(text))], json.loads(set_aside)),
-            reason == SUPPLIED,
-            decision == "drop",
-        )
-        for page_id, url, text, set_aside, reason, decision in rows
-    ]
+    with db.decoding():
+        return [
+            _Text(
+                page_id,
+                url,
+                text,
+                without([(0, len(text))], stored_passages(set_aside)),
+                reason == SUPPLIED,
+                decision == "drop",
+            )
+            for page_id, url, text, set_aside, reason, decision in rows
+        ]
 
 
 def _original(page: _Text, repeats: list[tuple[Span, _Text]]) -> _Text | None:

@@ -130,8 +130,12 @@ def own_article(person: Person, url: str) -> str | None:
 
 
 def traces_of(db: Database, person: Person) -> list[Trace]:
-    query = "SELECT url, text_hash, substr(text, 1, ?) FROM pages WHERE person_id = ? AND biography"
-    return [Trace(*row) for row in db.query(f"{query} ORDER BY id", [LEAD_CHARACTERS, person.id])]
+    rows = db.query(
+        "SELECT url, text_hash, CAST(substr(text, 1, ?) AS TEXT) FROM pages "
+        "WHERE person_id = ? AND biography ORDER BY id",
+        [LEAD_CHARACTERS, person.id],
+    )
+    return [Trace(*row) for row in rows]
 
 
 def filled_in(stored: Person, other: Person) -> Person:

@@ -16,6 +16,7 @@ from crawler.corpus.passages import (
     Omission,
     Span,
     find_passages,
+    stored_passages,
     unused_passages,
     without,
 )
@@ -175,24 +176,20 @@ def page_in_row(db: Database, row_id: int) -> StoredPage:
 def html_of(db: Database, page: StoredPage) -> str | None:
     """The page as it was fetched, if it came as HTML."""
     rows = db.query("SELECT html FROM page_html WHERE page_id = ?", [page.id])
-    try:
+    with db.decoding():
         return zlib.decompress(rows[0]["html"]).decode() if rows else None
-    except (zlib.error, TypeError, UnicodeError):
-        raise db.damaged() from None
 
 
 def _page(db: Database, row: sqlite3.Row) -> StoredPage:
     values = {field.name: row[field.name] for field in fields(StoredPage)}
-    try:
+    with db.decoding():
         for name in ("sections", "locators"):
             values[name] = tuple((int(at), label) for at, label in json.loads(row[name]))
         for name in ("set_aside", "repeated"):
-            values[name] = tuple(Omission(*passage) for passage in json.loads(row[name]))
+            values[name] = stored_passages(row[name])
         for name in ("attributes", "section_decisions"):
             values[name] = dict(json.loads(row[name]))
-    except (ValueError, TypeError):
-        raise db.damaged() from None
-    if not isinstance(row["text"], str):
+    if not (isinstance(row["text"], str) and isinstance(row["words"], int)):
         raise db.damaged()
     values.update(biography=bool(row["biography"]), kept=bool(row["kept"]))
     return StoredPage(**values)

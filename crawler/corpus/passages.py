@@ -1,5 +1,6 @@
 """The passages of a page that are not prose about its person."""
 
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -65,6 +66,10 @@ def find_passages(
         if label:
             passages.append(label._replace(start=starts[run[0]], end=starts[run[-1] + 1]))
     return tuple(passages)
+
+
+def stored_passages(cell: str) -> tuple[Omission, ...]:
+    return tuple(Omission(int(start), int(end), *rest) for start, end, *rest in json.loads(cell))
 
 
 def unused_passages(

@@ -30,17 +30,17 @@ class AmbiguousNameError(UserError):
 
 
 def all_people(db: Database) -> list[Person]:
-    return [_person(row) for row in db.query(f"{_SELECT} ORDER BY name, wikidata_id")]
+    return [_person(db, row) for row in db.query(f"{_SELECT} ORDER BY name, wikidata_id")]
 
 
 def people_named(db: Database, name: str) -> list[Person]:
     """Everyone who has this name or alias."""
     named = "id IN (SELECT person_id FROM aliases WHERE key = ?)"
-    return [_person(row) for row in db.query(f"{_SELECT} WHERE {named}", [name_key(name)])]
+    return [_person(db, row) for row in db.query(f"{_SELECT} WHERE {named}", [name_key(name)])]
 
 
 def person_in_row(db: Database, row_id: int) -> Person:
-    return _person(db.query(f"{_SELECT} WHERE id = ?", [row_id])[0])
+    return _person(db, db.query(f"{_SELECT} WHERE id = ?", [row_id])[0])
 
 
 def looked_up(db: Database, title: str) -> Person | None:
@@ -57,7 +57,7 @@ def find_person(db: Database, name: str, wikidata_id: str | None = None) -> Pers
     """The person with this id, or the one with this name or alias, or whom it led a crawl to."""
     wikidata_id = wikidata_id or as_wikidata_id(name)
     if wikidata_id and (rows := db.query(f"{_SELECT} WHERE wikidata_id = ?", [wikidata_id])):
-        return _person(rows[0])
+        return _person(db, rows[0])
     people = people_named(db, name) or _named_otherwise(db, name)
     owners = [person for person in people if name_key(person.name) == name_key(name)]
     if wikidata_id:
@@ -107,7 +107,10 @@ def _named_otherwise(db: Database, name: str) -> list[Person]:
 
 def with_years(db: Database, person: Person) -> Person:
     """A stored person, with the years that one of their columns or texts gives."""
-    sql = "SELECT substr(text, 1, ?) FROM pages WHERE person_id = ? AND biography ORDER BY id"
+    sql = (
+        "SELECT CAST(substr(text, 1, ?) AS TEXT) FROM pages "
+        "WHERE person_id = ? AND biography ORDER BY id"
+    )
     openings = (opening for (opening,) in db.query(sql, [LEAD_CHARACTERS, person.id]))
     return dated_by(with_columns(person, attributes_of(db, person)), openings)
 
@@ -245,7 +248,8 @@ def _update(db: Database, row_id: int, person: Person) -> Person:
     return person_in_row(db, row_id)
 
 
-def _person(row: sqlite3.Row) -> Person:
+def _person(db: Database, row: sqlite3.Row) -> Person:
     aliases = sorted(set(json.loads(row["aliases"])) - {row["name"]})
-    lists = {"aliases": tuple(aliases), "occupations": tuple(json.loads(row["occupations"]))}
-    return Person(**{**dict(row), **lists})
+    with db.decoding():
+        occupations = tuple(json.loads(row["occupations"]))
+    return Person(**{**dict(row), "aliases": tuple(aliases), "occupations": occupations})

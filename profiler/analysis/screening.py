@@ -28,6 +28,8 @@ def screened(biography: Biography, *, any_text: bool = False) -> tuple[Biography
     a person.
     """
     pages = [analysed.page for analysed in biography.pages]
+    if not pages:
+        return biography, "no page of theirs is kept and selected: see `profiler pages`"
     if biography.words < MIN_WORDS:
         return biography, f"only {biography.words} words of text, and a profile needs {MIN_WORDS}"
     if not any(is_english(page.text) for page in pages):

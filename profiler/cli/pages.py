@@ -62,7 +62,9 @@ def pages(
                 | {"words": words, "reason": reason, "left_out": left_out}
                 | ({"sections": [part._asdict() for part in parts]} if sections else {})
             )
-        rows.append(["kept" if page.kept else "dropped", f"{words:,}", page.url, reason])
+        # A table's rows have addresses that say little, but the user may have named their sources.
+        address = page.url if page.source in page.url else f"{page.url} ({page.source})"
+        rows.append(["kept" if page.kept else "dropped", f"{words:,}", address, reason])
         rows += [
             [
                 "  used" if page.kept and not part.reason else "  left out",

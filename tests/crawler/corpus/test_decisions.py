@@ -82,3 +82,23 @@ def test_dropping_a_file_leaves_other_peoples_files_of_that_name(cli, stored):
     assert "--name" in cli("drop", "life.txt").err
     assert cli("drop", "life.txt", "--name", "Mary Somerville").code == 0
     assert stored()["life.txt"].kept
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "pages SET text = CAST(x'ff41' AS TEXT)",
+        "pages SET text = x'00ff'",
+        "pages SET set_aside = '[[\"a\", 1'",
+        "people SET occupations = '['",
+    ],
+)
+def test_a_damaged_value_gives_a_message(cli, damage):
+    for name in ("one.txt", "two.txt"):
+        Path(name).write_text(f"She was shy in {name}.")
+    cli("import", "one.txt", "--name", "Ada Lovelace")
+    with closing(connect("profiles.db")) as connection, connection:
+        connection.execute(f"UPDATE {damage}")
+    for command in (["pages"], ["import", "two.txt", "--name"]):
+        result = cli(*command, "Ada Lovelace")
+        assert (result.code, "profiles.db is damaged" in result.err) == (1, True)
