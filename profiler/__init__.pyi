@@ -8,6 +8,7 @@ from .analysis.llm.reader import LanguageModel as LanguageModel
 from .cohort.columns import add_columns as add_columns
 from .cohort.exporting import export as export
 from .cohort.recoding import recode as recode
+from .cohort.report import write_cohort as write_cohort
 from .cohort.study import study_cohort as study_cohort
 from .database import Database as Database
 from .errors import LexiconError as LexiconError

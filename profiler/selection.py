@@ -31,7 +31,7 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 #: What is known of a person without any column, from Wikidata or their texts.
-_FACTS = ("born", "died", "gender")
+FACTS = ("born", "died", "gender")
 _ISO_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
@@ -106,7 +106,7 @@ class Selection:
         per_text = {
             column: conditions
             for column, conditions in self._conditions.items()
-            if column not in own and column not in _FACTS
+            if column not in own and column not in FACTS
         }
         for page in pages_of(db, person):
             if _all_met(page.attributes, per_text) and (spans := self.spans(page)):
@@ -187,7 +187,7 @@ def _column(db: Database, column: str) -> dict[int, list[str]]:
     sql = "SELECT person_id, value FROM attributes WHERE attribute = ?"
     own = {person_id: [value] for person_id, value in db.query(sql, [column])}
     others: dict[int, list[str]] = {}
-    if column in _FACTS:
+    if column in FACTS:
         for person in all_people(db):
             known = (
                 person if getattr(person, column) or person.id in own else with_years(db, person)
@@ -212,7 +212,7 @@ def _check_values(column: str, conditions: Sequence[_Condition], values: set[str
     for _, sign, wanted in conditions:
         if sign in _ORDERS:
             # Someone whose year is "c. 1850" would be left out in silence.
-            odd = sorted(one for one in values if not (_ISO_DATE.fullmatch(one) or _is_number(one)))
+            odd = sorted(one for one in values if not (_ISO_DATE.fullmatch(one) or is_number(one)))
             if odd:
                 raise UserError(f'{column} cannot be compared, as "{odd[0]}" is not a number.')
         elif not any(_is_same(value, wanted) for value in values):
@@ -236,7 +236,7 @@ def _is_same(value: str, wanted: str) -> bool:
     return value_key(value) == value_key(wanted)
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     """A missing value is one that no comparison holds for."""
     try:
         parse_number(text)
@@ -249,7 +249,7 @@ def _number(text: str) -> float | None:
     """A number, or a date's year."""
     if _ISO_DATE.fullmatch(text):
         return int(text[:4])
-    return parse_number(text) if _is_number(text) else None
+    return parse_number(text) if is_number(text) else None
 
 
 def _is_source(source: str, name: str) -> bool:

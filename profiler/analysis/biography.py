@@ -12,6 +12,7 @@ from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
 from lexicon.sentences import sentence_spans
 from lexicon.statements import Statement
+from profiler.analysis.corrections import RecodedSentence
 from profiler.selection import Span
 
 #: The paper leaves out people with less text than this.
@@ -31,6 +32,8 @@ class AnalysedPage:
     #: What the product had said of the mentions that the user has coded, by offset.
     recoded: dict[int, str] | None = None
     statements: Sequence[Statement] = ()
+    #: The sentences that the user has coded, whether as statements or as none.
+    recoded_sentences: Sequence[RecodedSentence] = ()
 
     @cached_property
     def words(self) -> int:
@@ -40,6 +43,11 @@ class AnalysedPage:
         first = bisect_left(self._offsets, statement.offset)
         last = bisect_left(self._offsets, statement.offset + len(statement.sentence))
         return self.mentions[first:last]
+
+    def is_recoded(self, offset: int) -> bool:
+        """Whether this place is in a sentence that the user has coded."""
+        place = bisect_right(self.recoded_sentences, offset, key=lambda one: one.offset)
+        return place > 0 and self.recoded_sentences[place - 1].holds(offset)
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -122,6 +130,8 @@ class CitedStatement:
     #: The page or chapter of a book.
     locator: str
     section: str
+    #: Whether the kind and facets are the user's own coding.
+    corrected: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -188,6 +198,7 @@ class Biography:
             date=page.dated,
             locator=label_at(page.locators, statement.offset),
             section=label_at(page.sections, statement.offset),
+            corrected=analysed.is_recoded(statement.offset),
         )
 
     def markers_of(self, analysed: AnalysedPage, statement: Statement) -> list[Mention]:

@@ -1,4 +1,4 @@
-"""The user's own coding of mentions, which follows the wording from page to page."""
+"""The user's own coding of mentions and sentences, which follows the wording from page to page."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,13 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from crawler.cleaning import clean_text
-from crawler.people import Person
+from crawler.people import Person, name_key
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
+from lexicon.sentences import sentence_spans
+from lexicon.statements import Coding, Statement
+from profiler.analysis.store import codings_in, facets_text
 from profiler.database import Database
 
 # This much wording on each side of a word finds it again in a sentence that was edited.
 _CONTEXT = 30
+_FOOTNOTE = re.compile(r"\[\w{1,3}\]")
 
 
 class Correction(NamedTuple):
@@ -22,6 +26,33 @@ class Correction(NamedTuple):
     marker: str
     about: str
     blind: bool = False
+
+
+class SentenceCorrection(NamedTuple):
+    sentence: str
+    kind: str
+    #: Empty for a sentence that is no statement.
+    facets: tuple[Coding, ...]
+    #: If it was in a blind sample: what it was given there, and its sampling weight.
+    blind_facets: tuple[Coding, ...] | None = None
+    weight: float | None = None
+
+
+class RecodedSentence(NamedTuple):
+    """A correction in its place in a text."""
+
+    #: What counts. Without facets, nothing does.
+    coded: Statement
+    #: The reader's own answer, unless it passed the sentence over.
+    product: Statement | None
+    correction: SentenceCorrection
+
+    @property
+    def offset(self) -> int:
+        return self.coded.offset
+
+    def holds(self, offset: int) -> bool:
+        return 0 <= offset - self.offset < len(self.coded.sentence)
 
 
 def corrections_of(db: Database, person: Person) -> list[Correction]:
@@ -81,3 +112,58 @@ def _locate(text: str, fix: Correction) -> tuple[bool, list[int]]:
     return _locate(
         text, fix._replace(sentence=sentence, start=starts[min(earlier, len(starts) - 1)])
     )
+
+
+def sentence_corrections_of(db: Database, person: Person) -> list[SentenceCorrection]:
+    rows = db.query(
+        f"""SELECT {", ".join(SentenceCorrection._fields)} FROM statement_corrections
+            WHERE person_id = ? ORDER BY rowid""",
+        [person.id],
+    )
+    return [
+        SentenceCorrection(
+            sentence, kind, codings_in(facets), None if blind is None else codings_in(blind), weight
+        )
+        for sentence, kind, facets, blind, weight in rows
+    ]
+
+
+def store_sentence_corrections(
+    db: Database, corrections: Iterable[tuple[Person, SentenceCorrection]]
+) -> None:
+    with db.transaction():
+        for person, (sentence, kind, facets, blind, weight) in corrections:
+            first = None if blind is None else facets_text(blind)
+            db.conn.execute(
+                """INSERT INTO statement_corrections VALUES (?, ?, ?, ?, ?, ?)
+                   ON CONFLICT DO UPDATE SET kind = excluded.kind, facets = excluded.facets,
+                       blind_facets = coalesce(excluded.blind_facets, blind_facets),
+                       weight = coalesce(excluded.weight, weight)""",
+                [person.id, sentence, kind, facets_text(facets), first, weight],
+            )
+
+
+def wording_of(sentence: str) -> str:
+    """Its words, without the spacing, marks and footnotes that another extraction may change."""
+    return name_key(_FOOTNOTE.sub("", sentence))
+
+
+def apply_sentence_corrections(
+    text: str, statements: Sequence[Statement], corrections: Sequence[SentenceCorrection]
+) -> tuple[list[Statement], list[RecodedSentence]]:
+    """The statements as the user coded them, and each correction that this text has."""
+    if not corrections:
+        return list(statements), []
+    fixes = {wording_of(fix.sentence): fix for fix in corrections}
+    found = {one.offset: one for one in statements}
+    recoded = []
+    for start, end in sentence_spans(text):
+        if fix := fixes.get(wording_of(text[start:end])):
+            product = found.pop(start, None)
+            coded = Statement(text[start:end], start, fix.kind, fix.facets)
+            # A correction that was taken back leaves the scores as they were.
+            if product and (product.kind, set(product.facets)) == (fix.kind, set(fix.facets)):
+                coded = product
+            recoded.append(RecodedSentence(coded, product, fix))
+    found |= {one.offset: one.coded for one in recoded if one.coded.facets}
+    return [found[offset] for offset in sorted(found)], recoded

@@ -14,7 +14,15 @@ from lexicon.markers import Lexicon, default_lexicon
 from lexicon.mentions import Mention
 from lexicon.statements import Statement
 from profiler.analysis.biography import AnalysedPage, Biography
-from profiler.analysis.corrections import Correction, apply_corrections, corrections_of
+from profiler.analysis.corrections import (
+    Correction,
+    RecodedSentence,
+    SentenceCorrection,
+    apply_corrections,
+    apply_sentence_corrections,
+    corrections_of,
+    sentence_corrections_of,
+)
 from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder, Reader
 from profiler.analysis.llm.reader import LanguageModel, unread_error
 from profiler.analysis.store import Analysis, store_analyses, stored_analyses
@@ -25,7 +33,7 @@ from profiler.progress import track
 from profiler.selection import EVERYTHING, Selection, Span
 
 Result = TypeVar("Result")
-Found = TypeVar("Found", Mention, Statement)
+Found = TypeVar("Found", Mention, Statement, RecodedSentence)
 
 # About 50 encyclopedia articles: enough to outweigh the trip to a worker.
 _BATCH_CHARACTERS = 1_500_000
@@ -61,6 +69,7 @@ class _Job:
     #: What each finder has found in each text.
     found: dict[str, dict[str, list[Any]]]
     corrections: Sequence[Correction] = ()
+    sentence_corrections: Sequence[SentenceCorrection] = ()
     missing: dict[str, str] = field(default_factory=dict)
 
 
@@ -120,7 +129,8 @@ def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Sel
         pages.setdefault(page.text_hash, (page, spans))
     found = {finder.field: stored_analyses(db, person, finder) for finder in analyser.finders}
     corrections = corrections_of(db, person) if analyser.mentions else ()
-    return _Job(person, pages, found, corrections, missing_sources(db, person))
+    sentences = sentence_corrections_of(db, person) if analyser.reader else ()
+    return _Job(person, pages, found, corrections, sentences, missing_sources(db, person))
 
 
 def _with_answers(
@@ -177,6 +187,9 @@ def _biography(job: _Job, analyser: Analyser) -> Biography:
         found = {kind: by_text[key] for kind, by_text in job.found.items()}
         found["mentions"], recoded = apply_corrections(
             page.text, found.get("mentions", []), job.corrections, lexicon
+        )
+        found["statements"], found["recoded_sentences"] = apply_sentence_corrections(
+            page.text, found.get("statements", []), job.sentence_corrections
         )
         selected = {kind: _within(records, spans) for kind, records in found.items()}
         pages.append(AnalysedPage(page, spans, recoded=recoded, **selected))

@@ -40,13 +40,19 @@ def remarks_of(biography: Biography) -> list[Remark]:
 
 
 def _remarks(biography: Biography, page: AnalysedPage) -> Iterator[Remark]:
-    """The user's own lexicon and coding of mentions overrule the reader, on the marker's trait."""
+    """The user's own lexicon and coding of mentions overrule the reader, on the marker's trait.
+
+    Their coding of the whole sentence overrules both.
+    """
     recoded = page.recoded or {}
     overruling = {
         one.offset: one
         for one in page.mentions
-        if recoded.get(one.offset, one.about) != one.about
-        or (one.about in SIGNS and biography.lexicon[one.marker].tier == "user")
+        if (
+            recoded.get(one.offset, one.about) != one.about
+            or (one.about in SIGNS and biography.lexicon[one.marker].tier == "user")
+        )
+        and not page.is_recoded(one.offset)
     }
     held: dict[Statement, list[Mention]] = {statement: [] for statement in page.statements}
     for statement in page.statements if overruling else ():

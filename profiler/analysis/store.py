@@ -30,18 +30,22 @@ class _Layout(NamedTuple):
 
 
 def _read_statement(sentence: str, offset: int, kind: str, facets: str, sure: float) -> Statement:
-    return Statement(sentence, offset, kind, _codings(facets), sure)
+    return Statement(sentence, offset, kind, codings_in(facets), sure)
 
 
 def _write_statement(one: Statement) -> Iterable[object]:
-    facets = ", ".join(map(" ".join, one.facets))
-    return one.sentence, one.offset, one.kind, facets, one.confidence
+    return one.sentence, one.offset, one.kind, facets_text(one.facets), one.confidence
+
+
+def facets_text(codings: Iterable[tuple[str, str]]) -> str:
+    """``temper low, compassion high``, as the database and the sheets have it."""
+    return ", ".join(map(" ".join, codings))
 
 
 @cache
-def _codings(facets: str) -> tuple[Coding, ...]:
+def codings_in(facets: str) -> tuple[Coding, ...]:
     known = {" ".join(coding): coding for coding in CODINGS}
-    return tuple(known[words] for words in facets.split(", "))
+    return tuple(known[words] for words in facets.split(", ") if words)
 
 
 _MENTIONS = _Layout(

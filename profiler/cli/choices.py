@@ -59,13 +59,6 @@ ReaderOption = Annotated[
 ProtectOption = Annotated[
     bool, typer.Option(help="Correct the full method for gender, where that narrows its gaps.")
 ]
-GroupOption = Annotated[
-    str | None, typer.Option("--group", metavar="COLUMN", help="Group the cohort by this column.")
-]
-RatingOption = Annotated[
-    list[str] | None,
-    typer.Option("--rating", metavar="COLUMN", help="Correlate the scores with this column."),
-]
 
 
 def model_of(method: str | None, path: Path | None) -> "Model":

@@ -1,98 +1,124 @@
 """Write a cohort as the files that a reviewer needs. The same database gives the same bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-
-import numpy as np
+from typing import TypeVar
 
 from crawler.errors import UserError
-from profiler.cohort.measurement import score_table
-from profiler.cohort.members import Member
+from crawler.files.tables import Row, read_table
+from profiler.analysis.corrections import wording_of
+from profiler.analysis.pipeline import analyse
+from profiler.analysis.store import codings_in
+from profiler.cohort.mention_sheet import coded_mentions, mention_id, write_mention_sample
 from profiler.cohort.methods import methods_text
-from profiler.cohort.sheet import (
-    CodedRow,
-    mention_id,
-    read_codings,
-    write_blind_sample,
-    write_sheet,
+from profiler.cohort.report import draft_report, figures_of
+from profiler.cohort.rows import TABLES
+from profiler.cohort.statement_sheet import (
+    CodedSentence,
+    coded_sentences,
+    draw_sentences,
+    statement_id,
+    write_statement_sample,
 )
 from profiler.cohort.study import Cohort
 from profiler.database import Database
-from profiler.profiles.rows import profile_columns, profile_row
-from profiler.render.output import write_csv, write_text
+from profiler.render.output import replacing_in, write_csv, write_text
 
-FILES = ["scores.csv", "mentions.csv", "sources.csv", "methods.md", "sample.csv"]
+Coded = TypeVar("Coded")
 
-_PAGE_FIELDS = ["url", "source", "title", "revision", "dated", "fetched_at", "text_hash", "licence"]
+REPORT, METHODS = "report.html", "methods.md"
+MENTION_SAMPLE, STATEMENT_SAMPLE = "sample.csv", "statement_sample.csv"
+#: All but the figures, whose names depend on the study.
+FILES = [REPORT, METHODS, *(f"{name}.csv" for name in TABLES), MENTION_SAMPLE, STATEMENT_SAMPLE]
 
 
 def export(
     db: Database, cohort: Cohort, folder: str | Path, *, sample: int = 0, seed: int = 0
 ) -> list[Path]:
-    """Write the files, and with `sample` a blind sheet of that many mentions too."""
-    scores, sheet, sources, methods, blind = paths = [Path(folder) / name for name in FILES]
-    _refuse_unsaved_coding(db, sheet)
-    if sample and _codings_in(blind):
-        raise UserError(f"{blind} has been coded. Move it away, or export without --sample.")
-    mentions = [mention for member in cohort.members for mention in member.mentions]
-    _write_scores(cohort, scores)
-    write_sheet(sheet, mentions)
-    header = ["name", "id", *_PAGE_FIELDS, "words_used", "decision"]
-    rows = (row for member in cohort.members for row in _source_rows(member))
-    write_csv(sources, header, rows, bom=True)
-    write_text(methods, methods_text(cohort))
-    if sample:
-        write_blind_sample(blind, mentions, sample, seed)
-    return paths if sample else paths[:-1]
+    """Write all the files or none, and with `sample` two blind sheets of that many rows too."""
+    folder = Path(folder)
+    protect_coding(db, folder, sample=bool(sample))
+    with replacing_in(folder, figures_of(folder / REPORT)) as drafts:
+        for name, rows_of in TABLES.items():
+            columns, rows = rows_of(cohort)
+            cells = (map(row.get, columns) for row in rows)
+            write_csv(drafts / f"{name}.csv", columns, cells, bom=True)
+        write_text(drafts / METHODS, methods_text(cohort))
+        if sample:
+            mentions = [one for member in cohort.members for one in member.mentions]
+            write_mention_sample(drafts / MENTION_SAMPLE, mentions, sample, seed)
+            people, draw = (
+                [one.person for one in cohort.members],
+                partial(draw_sentences, sample, seed),
+            )
+            drawn = analyse(db, people, draw, cohort.analyser, cohort.selection)
+            write_statement_sample(drafts / STATEMENT_SAMPLE, drawn, sample)
+        figures = draft_report(cohort, drafts / REPORT)
+        names = [*(name for name in FILES if (drafts / name).exists()), *figures]
+    return [folder / name for name in names]
 
 
-def _write_scores(cohort: Cohort, path: Path) -> None:
-    traits = cohort.model.traits
-    ours = [*profile_columns(traits), *(f"{trait}_cohort_percentile" for trait in traits)]
-    theirs = sorted({column for member in cohort.members for column in member.columns})
-    # The user's own "words" or "id" must not pass for the product's.
-    header = [*ours[:2], *(f"own_{name}" if name in ours else name for name in theirs), *ours[2:]]
-    ranked = np.sort(score_table([member.profile for member in cohort.members], traits), axis=0)
-    rows = []
-    for member in cohort.members:
-        cells = profile_row(member.profile)
-        for (trait, score), column in zip(
-            (member.profile.traits or {}).items(), ranked.T, strict=False
-        ):
-            # The middle rank of equal scores, so that a lone person is at 50.
-            rank = (
-                column.searchsorted(score.score) + column.searchsorted(score.score, "right")
-            ) / 2
-            cells[f"{trait}_cohort_percentile"] = round(100 * float(rank) / len(column), 2)
-        rows.append(
-            [*map(cells.get, ours[:2]), *map(member.columns.get, theirs), *map(cells.get, ours[2:])]
-        )
-    write_csv(path, header, rows, bom=True)
-
-
-def _source_rows(member: Member) -> Iterator[list[object]]:
-    for page, words in member.pages:
-        facts = [getattr(page, field) for field in _PAGE_FIELDS]
-        yield [member.profile.name, member.profile.id, *facts, words, page.decision]
-
-
-def _codings_in(path: Path) -> list[CodedRow]:
-    try:
-        return list(read_codings(path)) if path.is_file() else []
-    except UserError as error:
-        raise UserError(f"{path} has been edited, so move it away first. {error}") from None
-
-
-def _refuse_unsaved_coding(db: Database, path: Path) -> None:
+def protect_coding(db: Database, folder: Path, *, sample: bool) -> None:
     """An export must not write over notes, or over coding that `recode` has not read yet."""
-    codings = _codings_in(path)
-    if any(coding.has_notes for coding in codings):
-        raise UserError(f"{path} has columns of your own. Move it away, or choose another --out.")
+    for name, read in [(MENTION_SAMPLE, coded_mentions), (STATEMENT_SAMPLE, coded_sentences)]:
+        if sample and _codings_in(folder / name, read):
+            raise UserError(
+                f"{folder / name} has been coded. Move it away, or export without --sample."
+            )
+    mentions = _codings_in(folder / "mentions.csv", coded_mentions)
+    sentences = _codings_in(folder / "statements.csv", coded_sentences)
     rows = db.query(
         "SELECT name, sentence, start, about FROM corrections JOIN people ON id = person_id"
     )
     kept = {(mention_id(*row[:3]), row["about"]) for row in rows}
-    if any(one.is_users and (one.row["mention"], one.about) not in kept for one in codings):
+    _refuse(
+        folder / "mentions.csv",
+        notes=any(one.has_notes for one in mentions),
+        unsaved=any(o.is_users and (o.row["mention"], o.about) not in kept for o in mentions),
+    )
+    _refuse(
+        folder / "statements.csv",
+        notes=any(one.has_notes for one in sentences),
+        unsaved=not _are_stored(db, [one for one in sentences if one.is_users]),
+    )
+
+
+def _codings_in(path: Path, read: Callable[[Iterable[Row]], Iterator[Coded]]) -> list[Coded]:
+    try:
+        return list(read(read_table(path, ["name", "sentence"]))) if path.is_file() else []
+    except UserError as error:
+        raise UserError(f"{path} has been edited, so move it away first. {error}") from None
+
+
+def _are_stored(db: Database, codings: Iterable[CodedSentence]) -> bool:
+    rows = db.query(
+        "SELECT name, sentence, kind, facets FROM statement_corrections "
+        "JOIN people ON id = person_id"
+    )
+    stored = {
+        statement_id(name, sentence): (wording_of(sentence), kind, set(codings_in(facets)))
+        for name, sentence, kind, facets in rows
+    }
+
+    def is_stored(one: CodedSentence) -> bool:
+        own = stored.get(one.row["statement"])
+        if own and one.kind in ("", own[1]) and set(one.facets) == own[2]:
+            return True
+        # A sentence that was added has no id, and may have been given only in part.
+        wording = wording_of(one.row["sentence"])
+        return any(
+            wording in whole and one.kind in ("", kind) and set(one.facets) == facets
+            for whole, kind, facets in stored.values()
+        )
+
+    return all(map(is_stored, codings))
+
+
+def _refuse(path: Path, *, notes: bool, unsaved: bool) -> None:
+    if notes:
+        raise UserError(f"{path} has columns of your own. Move it away, or choose another --out.")
+    if unsaved:
         raise UserError(
             f"{path} has coding that is not in the database. Keep it with `profiler recode`, or "
             "move the file away."

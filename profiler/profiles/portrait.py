@@ -38,7 +38,10 @@ class Portrait:
     def facets(self) -> dict[str, FacetScore]:
         return {
             name: FacetScore(
-                **vars(self.scores[name]), trait=facet.trait, evidence=self.evidence[name]
+                **vars(self.scores[name]),
+                trait=facet.trait,
+                evidence=self.evidence[name],
+                halves=self.halves[name],
             )
             for name, facet in FACETS.items()
         }
@@ -52,12 +55,12 @@ class Portrait:
 
     @cached_property
     def halves(self) -> dict[str, tuple[float, float]]:
-        """Each trait's score in alternate passages."""
+        """Each trait's and facet's score in alternate passages."""
         odd = np.array(
             [one.statement.offset // _PASSAGE_CHARACTERS % 2 for one in self.remarks], dtype=bool
         )
         first, second = (self.balance.among(half).scores.tolist() for half in (~odd, odd))
-        return {trait: (first[at], second[at]) for at, trait in enumerate(TRAITS)}
+        return {scale: (first[at], second[at]) for at, scale in enumerate(SCALES)}
 
     def by_source(self) -> list[Portion]:
         return [self._portion(name, *own) for name, own in self._sources.items()]

@@ -72,6 +72,8 @@ class Score:
 class FacetScore(Score):
     trait: str
     evidence: Sequence[Evidence] = field(repr=False)
+    #: The scores of alternate passages.
+    halves: tuple[float, float] = field(repr=False)
 
 
 @dataclass(frozen=True)

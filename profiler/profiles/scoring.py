@@ -12,6 +12,7 @@ from crawler.cleaning import clean_text
 from crawler.corpus.pages import Page
 from crawler.people import Person
 from lexicon.markers import Lexicon
+from lexicon.traits import TRAITS
 from profiler.analysis.biography import SIGNS, Biography
 from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import analyse, analyse_pages
@@ -100,6 +101,7 @@ def profile_of(model: Model, biography: Biography) -> Profile:
         reading_halves={
             trait: (math.tanh(first / 2), math.tanh(second / 2))
             for trait, (first, second) in portrait.halves.items()
+            if trait in TRAITS
         },
         reference=model.reference_set,
         held_out=scorer is not model.scorer,

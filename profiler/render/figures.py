@@ -38,6 +38,8 @@ _STYLE: dict[Any, Any] = {
     "ytick.color": MUTED,
     "svg.hashsalt": "adjectival",
 }
+# So that the same results give the same bytes.
+_UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 
 
 @contextmanager
@@ -51,12 +53,17 @@ def drawing(width: float, height: float) -> Iterator[Figure]:
 def embed(figure: Figure, description: str) -> Markup:
     """The figure as an image element that carries its own data."""
     svg = io.BytesIO()
-    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    image = Markup('<img class="plot" alt="{}" src="data:image/svg+xml;base64,{}">')
-    return image.format(description, base64.b64encode(svg.getvalue()).decode())
+    figure.savefig(svg, format="svg", metadata=_UNDATED["svg"])
+    return image(svg.getvalue(), description)
+
+
+def image(svg: bytes, description: str) -> Markup:
+    element = Markup('<img class="plot" alt="{}" src="data:image/svg+xml;base64,{}">')
+    return element.format(description, base64.b64encode(svg).decode())
 
 
 def save(figure: Figure, path: Path) -> None:
     """Write the figure for print, in the format that the file's name states."""
+    form = path.suffix.lstrip(".")
     with replacing(path) as draft:
-        figure.savefig(draft, format=path.suffix.lstrip("."), dpi=300)
+        figure.savefig(draft, format=form, dpi=300, metadata=_UNDATED.get(form))

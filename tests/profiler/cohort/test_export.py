@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from crawler.corpus.pages import Page, save_page
-from crawler.corpus.people import all_people
+from crawler.corpus.people import all_people, attributes_of, get_person
 from profiler import Database
+from profiler.cohort import exporting
 from tests.corpora import life, placeholder
 
 
@@ -31,7 +32,13 @@ def test_the_same_database_gives_the_same_bytes(cli, store):
         "mentions.csv",
         "sources.csv",
         "methods.md",
-        "sample.csv",
+        *["sample.csv", "statement_sample.csv", "statements.csv", "by_source.csv"],
+        *["associations.csv", "measurement.csv", "report.html"],
+        *(
+            f"report-{name}.{form}"
+            for name in ("distributions", "coverage", "reliability")
+            for form in ("pdf", "svg")
+        ),
     }
     source = pd.read_csv("first/sources.csv").iloc[0]
     assert (source["name"], source["id"]) == ("Subject Ånström", "Q1")
@@ -40,6 +47,7 @@ def test_the_same_database_gives_the_same_bytes(cli, store):
     )
 
 
+@pytest.mark.usefixtures("_no_report")
 def test_scores_carry_the_cohorts_columns_and_percentiles(cli, cohort):
     cli("export", "--out", "out", "--where", "era=old")
     scores = pd.read_csv("out/scores.csv")
@@ -55,9 +63,9 @@ def test_groups_and_ratings_are_measured(cohort):
         "Old": 10,
         "new": 30,
     }
-    people, correlations = cohort["ratings"]["rating"]
-    assert people == 40
-    assert correlations["extraversion"]["low"] > 0.7
+    rated = next(one for one in cohort["associations"] if one["variable"] == "rating")
+    assert (rated["trait"], rated["raw"]["n"]) == ("extraversion", 40)
+    assert rated["adjusted"]["beta"]["low"] > 0.7
 
 
 def test_reliability_is_the_stepped_up_correlation_of_halves(cli, examples):
@@ -73,7 +81,7 @@ def test_people_who_are_all_alike_cannot_be_ranked(cli, store):
     store("Subject Brief", "He was shy, and he died young.")
     shown = " ".join(cli("cohort").out.split())
     assert "too unreliable to rank" in shown
-    assert "Everyone text Subject Brief" in shown
+    assert "under 100 words of usable text 1 Subject Brief" in shown
 
 
 def test_sources_are_compared_for_people_who_have_two(cli, examples):
@@ -87,6 +95,7 @@ def test_sources_are_compared_for_people_who_have_two(cli, examples):
     assert (pair["first"], pair["second"], pair["people"]) == ("memoir.txt", "pages", 5)
 
 
+@pytest.mark.usefixtures("_no_report")
 def test_markup_in_a_name_stays_text_in_the_methods(cli, store):
     store("<b>Alpha</b> [x](y)", "He was shy, and he died young.")
     cli("export", "--out", "out")
@@ -113,4 +122,63 @@ def test_groups_that_differ_only_in_a_sign_stay_apart(cli, planted):
 def test_a_rating_that_was_cleared_in_the_file_is_no_longer_used(cli, cohort):
     Path("names.csv").write_text(Path("names.csv").read_text().replace(";1,5", ";", 1))
     [found] = cli("cohort", "names.csv", "--rating", "rating", "--json").json
-    assert found["ratings"]["rating"][0] == 39
+    assert found["associations"][0]["raw"]["n"] == 39
+
+
+@pytest.mark.usefixtures("_no_report")
+def test_the_users_numbers_are_written_as_numbers(cli, planted):
+    rows = [f"{placeholder(0)};-0,5;007;=1+1", f"{placeholder(1)};+3;012;-x"]
+    Path("names.csv").write_text("name;lean;code;note\n" + "\n".join(rows))
+    cli("export", "--names", "names.csv", "--out", "out")
+    scores = pd.read_csv("out/scores.csv", dtype=str)[["lean", "code", "note"]]
+    assert scores.values.tolist() == [["-0.5", "007", "'=1+1"], ["3", "012", "'-x"]]
+
+
+@pytest.mark.usefixtures("_no_report")
+def test_people_who_are_missing_fail_the_command_and_are_counted(cli, planted, store):
+    store("Subject Brief", "He was shy, and he died young.")
+    Path("names.txt").write_text(f"{placeholder(0)}\nSubject Brief\nNobody Here\nAlso Missing")
+    assert cli("cohort", "names.txt").code == 1
+    result = cli("export", "--names", "names.txt", "--out", "out")
+    assert (result.code, len(pd.read_csv("out/scores.csv"))) == (1, 2)
+    assert 'Nobody called "Also Missing"' in result.err
+    methods = Path("out/methods.md").read_text()
+    assert (
+        "Of the 4 who were asked for, 3 were left out: not in the database (2); under 100 words "
+        "of usable text (1)." in methods
+    )
+    assert "crowd votes" in methods
+
+
+def test_a_cohort_in_which_nobody_is_scored_fails(cli, store):
+    store("Subject Brief", "He was shy, and he died young.", rank=1)
+    result = cli("export", "--out", "out", "--rating", "rank")
+    assert (result.code, "Nobody was scored: only 7 words" in result.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["cohort", "second.csv", "--group", "typo"],
+        ["cohort", "second.csv", "--rating", "gender"],
+        ["cohort", "second.csv", "--where", "gender=other"],
+        ["export", "--names", "second.csv", "--out", "out"],
+    ],
+)
+@pytest.mark.usefixtures("_no_report")
+def test_a_failed_command_changes_nothing(cli, planted, monkeypatch, command):
+    def state():
+        with Database() as db:
+            person = get_person(db, placeholder(1))
+            return person, attributes_of(db, person), files("out")
+
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    Path("first.csv").write_text(f"name,country\n{placeholder(1)},US\n{placeholder(2)},UK")
+    Path("second.csv").write_text(f"name,country,gender,born,alias\n{placeholder(1)},,f,1700,Al")
+    assert cli("export", "--names", "first.csv", "--out", "out").code == 0
+    before = state()
+    monkeypatch.setattr(exporting, "draft_report", fail)
+    assert cli(*command).code == 1
+    assert state() == before

@@ -14,6 +14,8 @@ from profiler.analysis import finders
 from profiler.cohort.kappa import cohens_kappa
 from tests.corpora import life
 
+pytestmark = pytest.mark.usefixtures("_no_report", "_plain_reader")
+
 NAME, URL = "Subject Dvořák", "https://example.org/a"
 SHY = "In his youth, according to all who knew him then, he was shy with friends and strangers."
 TEXT = life("Dvořák", SHY, "His father was stern.", "- He was bold.")

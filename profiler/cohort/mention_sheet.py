@@ -1,19 +1,32 @@
-"""The coding sheet: mentions as rows that a person can check in a spreadsheet and hand back."""
+"""Mentions as rows that a person can check in a spreadsheet and hand back, and a blind sample."""
 
 import hashlib
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.errors import UserError
-from crawler.files.tables import Row, column_key, read_table
+from crawler.files.tables import Row, column_key
 from crawler.people import name_key
 from lexicon.mentions import ABOUT
 from profiler.analysis.biography import CitedMention
 from profiler.render.output import write_csv
 
-_BLIND = ["name", "id", "marker", "about", "sentence", "word", "start", "url", "locator", "mention"]
+_BLIND = [
+    "name",
+    "id",
+    "marker",
+    "about",
+    "sentence",
+    "word",
+    "start",
+    "url",
+    "source",
+    "date",
+    "locator",
+    "mention",
+]
 _REVEALING = [
     "product_about",
     "corrected",
@@ -24,6 +37,7 @@ _REVEALING = [
     "tier",
     "section",
 ]
+COLUMNS = _BLIND + _REVEALING
 
 
 @dataclass(frozen=True)
@@ -37,7 +51,7 @@ class CodedRow:
 
     @property
     def has_notes(self) -> bool:
-        return any(self.row[column] for column in self.row.cells.keys() - {*_BLIND, *_REVEALING})
+        return any(self.row[column] for column in self.row.cells.keys() - set(COLUMNS))
 
     @property
     def is_users(self) -> bool:
@@ -50,21 +64,18 @@ def mention_id(name: str, sentence: str, start: int) -> str:
     return "m" + hashlib.sha256(f"{name_key(name)}\n{sentence}\n{start}".encode()).hexdigest()[:12]
 
 
-def write_sheet(path: Path, mentions: Sequence[CitedMention]) -> None:
-    columns = _BLIND + _REVEALING
-    write_csv(path, columns, (map(_cells(one).get, columns) for one in mentions), bom=True)
-
-
-def write_blind_sample(path: Path, mentions: Sequence[CitedMention], size: int, seed: int) -> None:
+def write_mention_sample(
+    path: Path, mentions: Sequence[CitedMention], size: int, seed: int
+) -> None:
     """Mentions drawn at random, in random order, with nothing of the product's answers."""
     drawn = random.Random(seed).sample(mentions, min(size, len(mentions)))
-    rows = (map((_cells(one) | {"about": ""}).get, _BLIND) for one in drawn)
+    rows = (map((mention_row(one) | {"about": ""}).get, _BLIND) for one in drawn)
     write_csv(path, _BLIND, rows, bom=True)
 
 
-def read_codings(path: Path) -> Iterator[CodedRow]:
+def coded_mentions(rows: Iterable[Row]) -> Iterator[CodedRow]:
     """The rows whose `about` is filled in."""
-    for row in read_table(path, ["name", "about", "mention"]):
+    for row in rows:
         about = column_key(row["about"])
         if about and about not in ABOUT:
             raise UserError(
@@ -75,7 +86,7 @@ def read_codings(path: Path) -> Iterator[CodedRow]:
             yield CodedRow(row, about)
 
 
-def _cells(mention: CitedMention) -> dict[str, object]:
+def mention_row(mention: CitedMention) -> dict[str, object]:
     return vars(mention) | {
         "mention": mention_id(mention.name, mention.sentence, mention.start),
         "product_about": mention.product_about or mention.about,
