@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from crawler.corpus.database import Database
 from crawler.corpus.duplicates import mark_duplicates
@@ -121,8 +122,15 @@ def save_page(db: Database, person: Person, page: Page, html: str | None = None)
     return page_in_row(db, page_id)
 
 
-def write_page(db: Database, person: Person, page: Page, html: str | None = None) -> int:
-    """`save_page` for many pages of a person, after which the caller marks the duplicates once."""
+class Survey(NamedTuple):
+    """What is worked out from a page's text before it is stored."""
+
+    words: int
+    text_hash: str
+    set_aside: tuple[Omission, ...]
+
+
+def survey_of(page: Page, person: Person) -> Survey:
     words = count_words(page.text)
     set_aside: tuple[Omission, ...] = ()
     is_supplied = page.reason == SUPPLIED
@@ -131,13 +139,21 @@ def write_page(db: Database, person: Person, page: Page, html: str | None = None
         # Of crawled pages, only a book is looked at for other people's chapters.
         check_subject = is_supplied or words > BOOK_WORDS
         set_aside = find_passages(page.text, page.sections, person, check_subject=check_subject)
+    return Survey(words, text_hash(page.text), set_aside)
+
+
+def write_page(
+    db: Database, person: Person, page: Page, html: str | None = None, survey: Survey | None = None
+) -> int:
+    """`save_page` for many pages of a person, after which the caller marks the duplicates once."""
+    words, digest, set_aside = survey or survey_of(page, person)
     if page.biography and set_aside and not without([(0, len(page.text))], set_aside):
         page = replace(page, biography=False, reason=nothing_left(set_aside))
     row = {field.name: getattr(page, field.name) for field in fields(Page)} | {
         "person_id": person.id,
         "fetched_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "words": words,
-        "text_hash": text_hash(page.text),
+        "text_hash": digest,
         "sections": json.dumps(page.sections),
         "locators": json.dumps(page.locators),
         "attributes": json.dumps(dict(page.attributes)),

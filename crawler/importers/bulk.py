@@ -29,7 +29,7 @@ def read_bulk(
     """Batches, with a text or the reason for having none for each page after the first `done`."""
     records = options.track(_reader(form).read_records(path, options.name), path.name, None)
     work = batches(islice(records, done, None), _size, _BATCH_BYTES)
-    return options.mapper(partial(_as_texts, path, form, options.name), work)
+    return options.mapper(partial(_as_texts, path, form, options.portable), work)
 
 
 def check_start(path: Path, form: Format) -> None:
@@ -54,7 +54,7 @@ def store_bulk(
             for texts in read_bulk(path, form, options, done):
                 with db.transaction():
                     for text in taking_turns(db, texts):
-                        store.add(options.applied(text))
+                        store.add(text)
                     store.settle()
                     done += len(texts)
                     db.conn.execute("REPLACE INTO imports VALUES (?, ?, 0)", [key, done])
@@ -77,9 +77,10 @@ def _size(record: Any) -> int:
     return _PASSED_BYTES + (0 if isinstance(record, str) else int(record.size))
 
 
-def _as_texts(path: Path, form: Format, name: str | None, records: list[Any]) -> list[Text | str]:
+def _as_texts(path: Path, form: Format, options: Options, records: list[Any]) -> list[Text | str]:
     as_text = _reader(form).as_text
-    return [one if isinstance(one, str) else as_text(one, path, name) for one in records]
+    texts = (one if isinstance(one, str) else as_text(one, path, options.name) for one in records)
+    return [text if isinstance(text, str) else options.applied(text) for text in texts]
 
 
 def _fingerprint(path: Path, options: Options) -> str:

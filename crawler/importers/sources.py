@@ -20,8 +20,8 @@ from crawler.corpus.columns import as_gender
 from crawler.corpus.database import Database
 from crawler.corpus.identity import Trace, are_namesakes, own_article
 from crawler.corpus.names import is_label
-from crawler.corpus.pages import count_words, nothing_left
-from crawler.corpus.passages import BOOK_WORDS, find_passages, without
+from crawler.corpus.pages import nothing_left
+from crawler.corpus.passages import BOOK_WORDS, without
 from crawler.errors import UserError
 from crawler.files.dates import iso_date
 from crawler.files.frames import TableSource, is_frame, table_name
@@ -89,8 +89,8 @@ def read_paths(
         count = 0
         records: defaultdict[str, dict[object, tuple[Person, list[Trace]]]] = defaultdict(dict)
         for one in passes:
-            in_memory = (text for frame in frames for text in read_texts(frame, one.name))
-            for text in map(one.applied, chain(_texts(held, set(given), one, summary), in_memory)):
+            in_memory = (text for frame in frames for text in read_texts(frame, one))
+            for text in chain(_texts(held, set(given), one, summary), in_memory):
                 queue = bare
                 if isinstance(text, Text) and text.is_specific:
                     queue = with_id if text.person.wikidata_id else dated
@@ -164,14 +164,14 @@ def _texts(
             documents.append((path, form))
         else:
             try:
-                yield from options.track(read_texts(path, options.name), path.name, None)
+                yield from options.track(read_texts(path, options), path.name, None)
             except NoHeaderError:
                 # A folder of texts may well hold their labels too.
                 if path in named:
                     raise
                 summary.passed_over.append(str(path))
     work = batches(documents, lambda file: file[0].stat().st_size, _BATCH_BYTES)
-    texts = chain.from_iterable(options.mapper(partial(_read_documents, options.name), work))
+    texts = chain.from_iterable(options.mapper(partial(_read_documents, options.portable), work))
     first_of: dict[str, Path] = {}
     for text in options.track(texts, "Reading", len(documents)):
         if not text.page.text and Path(text.place) in named:
@@ -186,9 +186,7 @@ def _check_file_name(text: Text, first_of: dict[str, Path]) -> None:
     name, page = text.person.name, text.page
     first = first_of.setdefault(name, Path(text.place))
     in_two_folders = first.parent != Path(text.place).parent
-    if not (in_two_folders or is_label(name) or count_words(page.text) > BOOK_WORDS):
-        return
-    passages = find_passages(page.text, page.sections, text.person)
+    passages = text.survey.set_aside
     own = sum(end - start for start, end in without([(0, len(page.text))], passages))
     is_anothers = own < len(page.text) / 50
     if in_two_folders and (is_anothers or is_label(name) or not is_full_name(name)):
@@ -196,14 +194,15 @@ def _check_file_name(text: Text, first_of: dict[str, Path]) -> None:
             f'{first} and {text.place} would both be about "{name}". Import each person\'s '
             "files with --name."
         )
-    if is_anothers:
+    # A book's title stands over a preface at most. A real name is kept for `profiler keep`.
+    if is_anothers and (is_label(name) or (own and text.survey.words > BOOK_WORDS)):
         raise UserError(
             f'{text.place} would be about "{name}", but {nothing_left(passages)}. Give --name.'
         )
 
 
-def _read_documents(name: str | None, files: list[_File]) -> list[Text]:
-    return [_read_document(path, form, name) for path, form in files]
+def _read_documents(options: Options, files: list[_File]) -> list[Text]:
+    return [options.applied(_read_document(path, form, options.name)) for path, form in files]
 
 
 def _unpickled(*spools: IO[bytes]) -> Iterator[Any]:

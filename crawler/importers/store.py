@@ -194,7 +194,10 @@ class Store:
                 self._renew(person, row["id"], page)
                 return row["id"], False
         url = next(url for url in urls if url not in {row["url"] for row in rows})
-        return write_page(self._db, person, replace(page, url=url), text.html), True
+        # A stored person may have other names than the text was read for.
+        is_known = {person.name, *person.aliases} <= {text.person.name, *text.person.aliases}
+        survey = text.survey if is_known else None
+        return write_page(self._db, person, replace(page, url=url), text.html, survey), True
 
     def _renew(self, person: Person, page_id: int, given: Page) -> None:
         """A text that comes again may bring a date, columns, or an alias that earns it a place."""

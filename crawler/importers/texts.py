@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from crawler.corpus.headings import outline_of
 from crawler.corpus.identity import Trace, own_article
 from crawler.corpus.names import as_typed
-from crawler.corpus.pages import SUPPLIED, Page, text_hash
+from crawler.corpus.pages import SUPPLIED, Page, Survey, survey_of
 from crawler.corpus.years import LEAD_CHARACTERS, dated_by
 from crawler.language import is_english
 from crawler.people import Person
@@ -43,8 +43,12 @@ class Text:
     sought: bool = False
 
     @cached_property
+    def survey(self) -> Survey:
+        return survey_of(self.page, self.person)
+
+    @property
     def trace(self) -> Trace:
-        return Trace(self.page.url, text_hash(self.page.text), self.page.text[:LEAD_CHARACTERS])
+        return Trace(self.page.url, self.survey.text_hash, self.page.text[:LEAD_CHARACTERS])
 
     @cached_property
     def record(self) -> Person:
@@ -73,13 +77,17 @@ class Options:
     #: The person's other names.
     aliases: Sequence[str] = ()
 
-    def applied(self, text: Text | str) -> Text | str:
-        if isinstance(text, str):
-            return text
+    @property
+    def portable(self) -> "Options":
+        """What a worker process can be sent."""
+        return replace(self, mapper=map, track=untracked)
+
+    def applied(self, text: Text) -> Text:
+        """The text as the user describes it, with the slow work on it done by the caller."""
         person = text.person if text.found and not self.name else as_typed(text.person)
         if self.aliases and (not self.name or text.person.name == self.name):
             person = replace(person, aliases=(*person.aliases, *self.aliases))
-        return replace(
+        text = replace(
             text,
             person=replace(person, gender=person.gender or self.gender),
             page=replace(
@@ -89,6 +97,8 @@ class Options:
             ),
             sought=bool(text.found and self.name and not text.person.aliases),
         )
+        _ = text.survey, text.record
+        return text
 
 
 def supplied(page: Page, reason: str = SUPPLIED) -> Page:

@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import PureWindowsPath
 
 from crawler.cleaning import clean, typed_blocks
@@ -16,28 +17,34 @@ from crawler.files.dates import iso_date
 from crawler.files.frames import TableSource, read_rows
 from crawler.files.opening import file_name
 from crawler.files.tables import MISSING, Row
-from crawler.importers.texts import Text, supplied
+from crawler.importers.texts import Options, Text, supplied
 from crawler.people import Person, as_wikidata_id, name_key
+from crawler.processes import batches
 
 MAX_ATTRIBUTE_CHARACTERS = 200
 
 _TEXT = ("text", "biography", "bio")
 _PAGE_COLUMNS = {"url", "date", "title", "source", "revision", "licence", "license"}
+_OWN_COLUMNS = {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *ALIAS_COLUMNS, *_PAGE_COLUMNS}
+# A row costs as much as this much text, however short it is.
+_ROW_CHARACTERS, _BATCH_CHARACTERS = 2000, 3_000_000
 _WEB_ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 _ABSOLUTE_PATH = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
-def read_texts(table: TableSource, name: str | None) -> Iterator[Text]:
-    """`name` is the person for rows that name nobody."""
-    for row in read_rows(table, [_TEXT] if name else [NAME_COLUMNS, _TEXT]):
-        attributes = {
-            column: value
-            for column, value in row.cells.items()
-            if column not in {*NAME_COLUMNS, *_TEXT, *ID_COLUMNS, *ALIAS_COLUMNS, *_PAGE_COLUMNS}
-            and 0 < len(value) <= MAX_ATTRIBUTE_CHARACTERS
-        }
-        page = supplied(replace(_page(row), attributes=attributes))
-        yield Text(with_columns(_person(row, name), row.cells), page, row.place)
+def read_texts(table: TableSource, options: Options) -> Iterator[Text]:
+    """`options.name` is the person for rows that name nobody."""
+    rows = read_rows(table, [_TEXT] if options.name else [NAME_COLUMNS, _TEXT])
+    work = batches(rows, lambda row: len(row["text"]) + _ROW_CHARACTERS, _BATCH_CHARACTERS)
+    return chain.from_iterable(options.mapper(partial(_as_texts, options.portable), work))
+
+
+def _as_texts(options: Options, rows: list[Row]) -> list[Text]:
+    texts = (
+        Text(with_columns(_person(row, options.name), row.cells), supplied(_page(row)), row.place)
+        for row in rows
+    )
+    return list(map(options.applied, texts))
 
 
 def _person(row: Row, default: str | None) -> Person:
@@ -70,6 +77,11 @@ def _page(row: Row) -> Page:
         dated=iso_date(given["date"], row.place) if "date" in given else None,
         revision=given.get("revision"),
         licence=given.get("licence") or given.get("license") or known_licence(site),
+        attributes={
+            column: value
+            for column, value in row.cells.items()
+            if column not in _OWN_COLUMNS and 0 < len(value) <= MAX_ATTRIBUTE_CHARACTERS
+        },
     )
 
 
