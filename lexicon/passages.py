@@ -1,7 +1,8 @@
 """A text as a language model sees it: numbered sentences of prose, with no name or gender."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -57,8 +58,13 @@ class MaskedPassage(NamedTuple):
     spans: tuple[tuple[int, int], ...]
 
 
-def masked_passages(text: str, subject: Subject) -> list[MaskedPassage]:
-    """Every sentence of a text, in runs that each open with the end of the run before.
+def masked_passages(
+    text: str, subject: Subject, within: Sequence[tuple[int, int]] | None = None
+) -> list[MaskedPassage]:
+    """The sentences of a text, in runs that each open with the end of the run before.
+
+    With `within`, only those that begin in these stretches. The runs are cut in the same places
+    even so, which leaves most passages as they would be otherwise.
 
     >>> text = "In 1877 Curie's father taught her. He was strict with Bronya."
     >>> print(masked_passages(text, Subject("Marie Curie"))[0].text)
@@ -66,7 +72,27 @@ def masked_passages(text: str, subject: Subject) -> list[MaskedPassage]:
     2. [Someone else] was strict with [Name1].
     """
     prose = _Prose(text, subject)
-    return [prose.passage(run) for run in _runs(prose.masked.spans)]
+    spans = prose.masked.spans
+    wanted = {
+        index
+        for start, end in ([(0, len(text))] if within is None else within)
+        for index in range(bisect_left(spans, (start, 0)), bisect_left(spans, (end, 0)))
+    }
+    runs = ([index for index in run if index in wanted] for run in _runs(spans))
+    return [
+        prose.passage([index for index in _before(spans, run[0]) if index in wanted], run)
+        for run in runs
+        if run
+    ]
+
+
+def _before(spans: list[tuple[int, int]], first: int) -> list[int]:
+    """The sentence before, and up to two more if they are short."""
+    return [
+        index
+        for index in range(max(0, first - 3), first)
+        if index == first - 1 or spans[first][0] - spans[index][0] <= _CONTEXT_CHARACTERS
+    ]
 
 
 def _runs(spans: list[tuple[int, int]]) -> Iterator[range]:
@@ -94,23 +120,14 @@ class _Prose:
         #: The number of each other name in the passage at hand, by its last word.
         self._others: dict[str, int] = {}
 
-    def passage(self, run: range) -> MaskedPassage:
+    def passage(self, context: list[int], run: list[int]) -> MaskedPassage:
         self._others = {}
-        spans = self.masked.spans
-        lines = []
-        if run.start:
-            near = (
-                index
-                for index in range(max(0, run.start - 3), run.start - 1)
-                if spans[run.start][0] - spans[index][0] <= _CONTEXT_CHARACTERS
-            )
-            before = " ".join(map(self._sentence, [*near, run.start - 1]))
-            lines.append(f"Before: {before}")
+        lines = [f"Before: {' '.join(map(self._sentence, context))}"] if context else []
         for number, index in enumerate(run, 1):
             if lines and self.masked.opens_paragraph(index):
                 lines.append("")
             lines.append(f"{number}. {self._sentence(index)}")
-        return MaskedPassage("\n".join(lines), tuple(spans[run.start : run.stop]))
+        return MaskedPassage("\n".join(lines), tuple(self.masked.spans[index] for index in run))
 
     def _sentence(self, index: int) -> str:
         start, end = self.masked.spans[index]

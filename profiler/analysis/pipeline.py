@@ -23,8 +23,7 @@ from profiler.analysis.corrections import (
     corrections_of,
     sentence_corrections_of,
 )
-from profiler.analysis.finders import AdjectiveFinder, Finder, MentionFinder, Reader
-from profiler.analysis.llm.reader import LanguageModel, unread_error
+from profiler.analysis.finders import READER, AdjectiveFinder, Finder, MentionFinder, Reader
 from profiler.analysis.store import Analysis, store_analyses, stored_analyses
 from profiler.database import Database
 from profiler.errors import UserError
@@ -141,7 +140,12 @@ def _with_answers(
     A language model is asked from here and not by the workers, so that one estimate, one limit on
     requests and one writer of answers cover the whole run.
     """
-    if not isinstance(reader := analyser.reader, LanguageModel):
+    if (reader := analyser.reader) in (None, READER):
+        return jobs, None
+    # A stored profile does not wait for the masking's patterns to compile.
+    from profiler.analysis.llm.reader import LanguageModel, unread_error
+
+    if not isinstance(reader, LanguageModel):
         return jobs, None
     jobs = list(jobs)
     texts = [(page.text, job.person, spans) for job in jobs for page, spans in job.pages.values()]

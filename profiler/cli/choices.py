@@ -74,10 +74,13 @@ def model_of(method: str | None, path: Path | None) -> "Model":
 
 
 def reader_of(name: str) -> "Reader":
-    from profiler.analysis.finders import READER
-    from profiler.analysis.llm.reader import LanguageModel
+    if name == "llm":
+        from profiler.analysis.llm.reader import LanguageModel
 
-    return LanguageModel() if name == "llm" else READER
+        return LanguageModel()
+    from profiler.analysis.finders import READER
+
+    return READER
 
 
 def people_asked(

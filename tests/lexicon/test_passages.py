@@ -58,6 +58,14 @@ def test_a_later_passage_opens_with_what_came_before():
     assert last.startswith("Before: ")
 
 
+def test_nothing_outside_the_chosen_stretches_is_sent():
+    text = "She hid a secret. She sang. She danced. She hid another."
+    chosen = [(text.index("She sang"), text.rindex("She hid"))]
+    [passage] = masked_passages(text, Subject("Ada Byron"), chosen)
+    assert passage.text == "1. [They] sang.\n2. [They] danced."
+    assert [text[start:end] for start, end in passage.spans] == ["She sang.", "She danced."]
+
+
 WORDS = [
     "Ada",
     "Byron",

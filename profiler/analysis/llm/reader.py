@@ -112,7 +112,7 @@ class LanguageModel:
         return [reading.statements for reading in readings]
 
     def read(self, texts: Sequence[SelectedText], db: Database | None = None) -> list[Reading]:
-        """Read the passages that touch each text's spans. With `db`, answers are kept there."""
+        """Read the sentences within each text's spans. With `db`, answers are kept there."""
         masked = parallel_map(_plans, batches(texts, lambda one: len(one[0]), _BATCH_CHARACTERS))
         plans = list(track(chain.from_iterable(masked), "Masking texts", len(texts)))
         people: dict[str, set[int]] = defaultdict(set)
@@ -209,15 +209,7 @@ def unread_error(readings: Sequence[Reading]) -> UserError | None:
 
 
 def _plans(texts: list[SelectedText]) -> list[list[MaskedPassage]]:
-    return [
-        [one for one in masked_passages(text, subject_of(person)) if _touches(one, spans)]
-        for text, person, spans in texts
-    ]
-
-
-def _touches(passage: MaskedPassage, spans: Sequence[Span]) -> bool:
-    first, last = passage.spans[0][0], passage.spans[-1][1]
-    return any(start < last and first < end for start, end in spans)
+    return [masked_passages(text, subject_of(person), spans) for text, person, spans in texts]
 
 
 def _rounded(number: float) -> int:

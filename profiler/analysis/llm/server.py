@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
+from crawler.addresses import is_loopback
 from crawler.processes import WAKE_SECONDS
 from crawler.web.retry_after import retry_after
 from lexicon.passages import MaskedPassage
@@ -29,7 +30,6 @@ _FIRST_BACKOFF, _LONGEST_WAIT = 1.0, 600
 _HOPELESS = 20
 #: The client would add those that the user's $OPENAI_* variables hold for another server.
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _TOO_SMALL = f"Give the model a context of at least {CONTEXT_TOKENS:,} tokens for each request"
 
 
@@ -56,7 +56,7 @@ class ChatServer:
         http = httpx2.Client(
             event_hooks={"request": [self._set_headers]},
             # What is meant for this machine must not leave it by way of a proxy.
-            trust_env=urlsplit(url).hostname not in _LOOPBACK,
+            trust_env=not is_loopback(urlsplit(url).hostname or ""),
         )
         self._client = openai.OpenAI(
             base_url=url,
@@ -67,6 +67,7 @@ class ChatServer:
             http_client=http,
         )
         self._takes_schema = self._takes_temperature = True
+        self._admitted = False
         self._resume_at = 0.0
         self._stopped = threading.Event()
 
@@ -79,7 +80,7 @@ class ChatServer:
 
         A prompt of known length shows a cut exactly, and does not rest on the model's wits.
         """
-        limit: dict[str, int] = {"max_tokens": 16}
+        limit, faults = {"max_tokens": 16}, 0
         while True:
             try:
                 reply = self._complete(messages(_FILLER), 1, **limit)
@@ -97,7 +98,9 @@ class ChatServer:
                 else:
                     raise UserError(f"The first request to {self._host} {rejection}.") from None
             except AnswerError as fault:
-                raise UserError(f"The first answer from {self._host} {fault}.") from None
+                if (faults := faults + 1) == _ANSWER_TRIES:
+                    raise UserError(f"The first answer from {self._host} {fault}.") from None
+        self._admitted = True
         if not reply.prompt_tokens:
             say(f"{self._host} does not count tokens, so a cut would not show. {_TOO_SMALL}.")
         return reply.model
@@ -224,8 +227,9 @@ class ChatServer:
 
     def _raise_unless_passing(self, error: openai.APIStatusError, tries: int) -> None:
         status, reason = error.status_code, self._reason(error)
-        if status in (401, 403):
-            raise UserError(f"{self._host} refuses us ({reason}). Check PROFILER_LLM_KEY.")
+        # Once the key has worked, 403 is how some hosts refuse one passage.
+        if status == 401 or (status == 403 and not self._admitted):
+            raise UserError(f"{self._host} refuses the request ({reason}). Check PROFILER_LLM_KEY.")
         if status in (404, 405) or status < 400:
             raise UserError(
                 f'{self._host} has no model "{self._model}" at that address ({reason}). Check '

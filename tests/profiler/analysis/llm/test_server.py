@@ -45,6 +45,18 @@ def test_a_fault_that_lasts_is_reported_and_is_never_nothing_said(chat, fault):
     assert len(chat.passages) in (3, 4)
 
 
+def test_a_fault_in_the_first_answer_is_retried_too(chat):
+    chat.fault = lambda body: len(chat.bodies) == 1 and Reply("{")
+    assert read() == ["She whistled all day."]
+
+
+def test_a_passage_that_a_host_forbids_is_named_and_not_sent_again(chat):
+    chat.fault = lambda body: not is_probe(body) and error(403)
+    with pytest.raises(UserError, match=r"Ada Byron, from .*status 403"):
+        read()
+    assert len(chat.passages) == 1
+
+
 def test_a_hopeless_model_is_not_asked_about_everything(chat):
     chat.fault = lambda body: chat.completion(body, "What?")
     with pytest.raises(UserError, match="20 passages in a row"):
