@@ -21,7 +21,7 @@ from crawler.extraction import page_from_html
 from crawler.extraction.verdicts import by_rule, judge, signals_of, weigh
 from crawler.extraction.verdicts.signals import has_biography_meta
 from crawler.people import Person, name_key
-from training.verdicts import Example, examples, fit, undecided
+from training.verdicts import Example, examples, fit, undecided, variations
 
 
 def held_out_verdicts(pages: list[Example], asked: list[Example]) -> list[bool]:
@@ -77,6 +77,12 @@ def _verdict_rows(pages: list[Example]) -> Iterator[tuple[str, list[Example], li
     yield "Without Wikipedia", others, held_out_verdicts(pages, others)
     unplaced = [replace(page, document=replace(page.document, url="page")) for page in pages]
     yield "Without addresses", unplaced, held_out_verdicts(pages, unplaced)
+    varied = list(variations(pages))
+    yield (
+        "Articles without categories, and their openings",
+        varied,
+        held_out_verdicts(pages, varied),
+    )
     yield "The paper's filter", pages, [has_biography_meta(page.document) for page in pages]
     yield "Keeping every page", pages, [True] * len(pages)
 

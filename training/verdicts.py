@@ -3,7 +3,9 @@
 import csv
 import gzip
 import json
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,12 +16,13 @@ from crawler.addresses import site_of
 from crawler.extraction.document import Document, read_document
 from crawler.extraction.markup import decode
 from crawler.extraction.verdicts import WEIGHTS, by_rule, signals_of
+from crawler.extraction.verdicts.naming import prose_of
 from crawler.extraction.verdicts.signals import SIGNALS
 from crawler.people import Person
 
-# With so few pages, each weight is held to its sign and drawn towards this size.
-PRIOR_WEIGHT = 1.0
-PENALTY = 0.5
+# With so few pages, each weight is held to its expected sign and drawn towards its expected size.
+PENALTY = 1.0
+SHORT_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,27 @@ def examples() -> list[Example]:
     ]
 
 
+def variations(pages: list[Example]) -> Iterator[Example]:
+    """The same pages as other sites would have them, to stand for kinds that the set has few of.
+
+    Without its categories, a Wikipedia article is like any encyclopedia's. Cut to its opening,
+    without the dates, an encyclopedia's life is like the page that a publisher has for an author.
+    """
+    for page in pages:
+        document = replace(page.document, wiki=None)
+        if page.document.wiki and not page.document.wiki.disambiguation:
+            yield replace(page, document=document)
+        if page.site in ("wikipedia", "britannica"):
+            text = re.sub(r" ?\([^()]*\)", "", prose_of(document, 10 * SHORT_CHARACTERS))
+            opening = text[: text.find(". ", SHORT_CHARACTERS) + 1]
+            yield replace(page, document=replace(document, text=opening or document.text))
+
+
 def undecided(pages: list[Example]) -> list[tuple[Example, dict[str, float]]]:
-    """The pages that no rule settles, with their signals."""
+    """The pages and variations that no rule settles, with their signals."""
     return [
         (page, signals_of(page.document, page.person))
-        for page in pages
+        for page in [*pages, *variations(pages)]
         if by_rule(page.document, page.person) is None
     ]
 
@@ -62,16 +81,16 @@ def undecided(pages: list[Example]) -> list[tuple[Example, dict[str, float]]]:
 def fit(pages: list[tuple[Example, dict[str, float]]]) -> dict[str, float]:
     X = np.array([[1, *(signals[name] for name in SIGNALS)] for _, signals in pages])
     y = np.array([page.biography for page, _ in pages], dtype=float)
-    signs = np.array([0, *(sign for sign, _ in SIGNALS.values())])
+    priors = np.array([0, *(prior for prior, _ in SIGNALS.values())])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = X @ weights
-        away = (weights - PRIOR_WEIGHT * signs) * abs(signs)
+        away = (weights - priors) * (priors != 0)
         value = (np.logaddexp(0, scores) - y * scores).sum() + PENALTY / 2 * away @ away
         return value, X.T @ (expit(scores) - y) + PENALTY * away
 
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
-    found = minimize(loss, signs.astype(float), jac=True, bounds=bounds).x
+    bounds = [(0 if prior > 0 else None, 0 if prior < 0 else None) for prior in priors]
+    found = minimize(loss, priors.astype(float), jac=True, bounds=bounds).x
     return dict(zip(["intercept", *SIGNALS], map(float, found.round(2)), strict=True))
 
 

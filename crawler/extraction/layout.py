@@ -86,7 +86,9 @@ class Layout:
                 if not self._is_left_out(element):
                     self._read_block(element, box, in_link)
             elif element.text or len(element):
-                if not (self._is_mark(element) or self._is_left_out(element)):
+                if not (
+                    self._is_mark(element) or self._is_left_out(element) or self._is_menu(element)
+                ):
                     is_link = tag == "a" and self._leads_away(element)
                     self._read(element, box, in_link or is_link)
             elif tag == "img" and (element.tail or " ")[0].isalpha():
@@ -131,6 +133,12 @@ class Layout:
         if not (element.tag in _CONTROLS or self._styles.hide(element) or self._is_note(element)):
             return False
         return not (len(element) and _length(element) > _MOST_HIDDEN * self._length)
+
+    def _is_menu(self, element: HtmlElement) -> bool:
+        """A list of links inside a sentence drops down only when it is pointed at."""
+        if element.tag != "span" or not len(element) or not "".join(self._runs[-3:]).strip():
+            return False
+        return element.find("ul/li/a") is not None and element.find(".//p") is None
 
     def _is_note(self, element: HtmlElement) -> bool:
         for name, value in element.items():

@@ -23,7 +23,7 @@ from crawler.web.plan import Plan
 _FINISHED = object()
 
 # Whatever the user needs to know is in the results.
-for _name in ("scrapy", "trafilatura", "protego"):
+for _name in ("scrapy", "protego"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 

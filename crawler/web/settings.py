@@ -62,5 +62,5 @@ CONCURRENT_ITEMS = 1
 FEED_MODE = "append"
 
 LOG_LEVEL = "INFO"
-LOG_LEVELS = {"scrapy": "WARNING", "trafilatura": "CRITICAL"}
+LOG_LEVELS = {"scrapy": "WARNING"}
 LOG_VERSIONS: list[str] = []

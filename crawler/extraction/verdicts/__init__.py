@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from crawler.extraction.cues import DATA
+from crawler.extraction.cues import DATA, cues
 from crawler.extraction.leads import is_split_from
+from crawler.extraction.verdicts.definitions import kind_of
 from crawler.extraction.verdicts.namesakes import namesake
 from crawler.extraction.verdicts.naming import Names, is_titled_for, names_person, subject_of
 from crawler.extraction.verdicts.signals import SIGNALS, has_biography_meta, measure
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from crawler.extraction.wiki import Wiki
 
 WEIGHTS = DATA / "verdict_weights.json"
-FEWEST_WORDS = 25
+FEWEST_WORDS = 15
 
 _PERSON_CATEGORY = re.compile(
     r"(?m)^(?:\d+s?(?:\w\w-century)?(?: BCE?)? (?:births|deaths)|Living people"
@@ -91,13 +92,11 @@ def by_rule(document: "Document", person: Person | None) -> Verdict | None:
         return Verdict(True, "it quotes others on the person")
     if person and REFERENCE_WORK.search(document.work or "") and is_titled_for(document, person):
         return Verdict(True, f"it is the entry on {person.name} in {document.work}")
-    return _by_categories(wiki) if wiki else None
+    return (_by_categories(wiki) if wiki else None) or _by_opening(document, person)
 
 
 def signals_of(document: "Document", person: Person | None) -> dict[str, float]:
-    if person is None and (subject := subject_of(document)):
-        person = Person(subject)
-    return measure(document, Names.of(person) if person else None)
+    return measure(document, _names(document, person))
 
 
 def weigh(signals: dict[str, float], weights: dict[str, float]) -> Verdict:
@@ -138,6 +137,23 @@ def _someone_else(document: "Document", person: Person) -> str | None:
         return f"neither its title nor its opening is about {person.name}"
     reason = None if document.quotations else namesake(document, person)
     return reason and f"it is about a namesake: {reason}"
+
+
+def _names(document: "Document", person: Person | None) -> Names | None:
+    if person is None and (subject := subject_of(document)):
+        person = Person(subject)
+    return Names.of(person) if person else None
+
+
+def _by_opening(document: "Document", person: Person | None) -> Verdict | None:
+    """A character's story has all the signals of a life, and a place's history has many."""
+    kind = kind_of(document, _names(document, person))
+    words = set(name_key(document.head.title).split())
+    if kind == "character" or (kind != "person" and words & cues("title")["fiction"]):
+        return Verdict(False, "it is about a character of fiction or myth")
+    if kind == "thing" and "biography" not in words:
+        return Verdict(False, "it opens by defining a thing, and not a person")
+    return None
 
 
 def _by_categories(wiki: "Wiki") -> Verdict | None:

@@ -74,14 +74,17 @@ class Names:
 def titles(document: "Document") -> list[str]:
     """The parts of a page's heading and titles: ``Ada Lovelace``, ``Biography``, the site."""
     head = document.head
-    whole = [head.heading, head.meta.get("og:title", ""), head.title]
+    # Where the title is only the site's, the heading above the text may be the name.
+    heading = head.heading or next((path for at, path in document.sections if not at), "")
+    whole = [heading.rpartition(" > ")[2], head.meta.get("og:title", ""), head.title]
     return [part.strip() for title in whole for part in _SEPARATOR.split(title[:300]) if part]
 
 
 def prose_of(document: "Document", characters: int) -> str:
-    """The start of a page's text, without the menus and captions that extraction let through."""
+    """The start of a page's text, without any menus, captions and questions."""
     text = document.text[: 2 * characters + 2000]
-    return "\n\n".join(filter(_SENTENCE_END.search, text.split("\n\n")))[:characters]
+    prose = (part for part in text.split("\n\n") if _SENTENCE_END.search(part))
+    return "\n\n".join(part for part in prose if not part.endswith("?"))[:characters]
 
 
 def opening_of(document: "Document") -> str:
@@ -93,9 +96,13 @@ def subject_of(document: "Document") -> str | None:
     if document.wiki:
         return document.wiki.title or None
     opening = set(name_key(opening_of(document)).split())
+    first_words = set(name_key(prose_of(document, _FIRST_WORDS_CHARACTERS)).split())
     for title in titles(document):
         name, *rest = map(str.strip, _AROUND_A_NAME.sub("", title).split(","))
         if rest and rest[0] and " " not in name and _is_capitalised(rest[0].split()):
+            # Either a name is inverted, or it is a list of topics.
+            if name_key(name) not in first_words:
+                continue
             name = f"{rest[0]} {name.title()}"
         words = name_key(name).split()
         if words and words[-1] in opening and _is_capitalised(name.split()):

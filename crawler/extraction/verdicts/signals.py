@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from crawler.extraction.cues import cues
+from crawler.extraction.verdicts.definitions import Kind, kind_of
 from crawler.extraction.verdicts.naming import Names, prose_of, titles
 from crawler.people import name_key
 
 if TYPE_CHECKING:
     from crawler.extraction.document import Document
 
-#: Each signal, the way that it may count, and how a reason words it.
+#: Each signal, the weight that it is expected to have, and how a reason words it.
 SIGNALS = {
     "bare_title": (+1, "its title is the name alone"),
     "biography_title": (+1, "its title calls it a biography"),
@@ -21,7 +22,8 @@ SIGNALS = {
     "biography_meta": (+1, "its meta tags say biography"),
     "biography_address": (+1, "its address suggests a biography"),
     "person_type": (+1, "its markup says that it describes a person"),
-    "introduction": (+1, "it opens by saying who the person is"),
+    "calling": (+1, "it gives the person's calling"),
+    "profile": (+2, "it is titled for the person and opens on what they do"),
     "birth": (+1, "it gives a birth"),
     "stages": (+1, "it covers the stages of a life"),
     "years": (+1, "it spans many years"),
@@ -33,6 +35,7 @@ SIGNALS = {
     "other_address": (-1, "its address suggests news or a shop"),
     "other_type": (-1, "its markup says that it describes a thing"),
     "news_type": (-1, "its markup says news"),
+    "impersonal": (-1, "it tells of things more than of a man or woman"),
     "reporting": (-1, "it reports speech and current events"),
     "speaker": (-1, "it speaks in the first or second person"),
     "trade": (-1, "it reads like a shop or a catalogue"),
@@ -42,7 +45,6 @@ SIGNALS = {
 _READ_CHARACTERS = 8000
 _BIRTH = re.compile(r"\b(?:[Bb]orn\b|b\. )|\(1\d{3} ?[-–]")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
-_INTRODUCTION = re.compile(r"(?: \w+){0,25}? (?:(?:is|was) (?:an?|the|one)|born|1\d{3})\b")
 
 
 def has_biography_meta(document: "Document") -> bool:
@@ -53,13 +55,17 @@ def has_biography_meta(document: "Document") -> bool:
 
 def measure(document: "Document", names: Names | None) -> dict[str, float]:
     """Every signal, from 0 to 1."""
-    return {
-        name: float(value)
-        for name, value in (_of_head(document, names) | _of_text(document, names)).items()
+    kind = kind_of(document, names)
+    signals = _of_head(document, names, kind) | _of_text(document, names)
+    signals |= {
+        "calling": kind == "person",
+        # An author's page is too short to show the stages of a life.
+        "profile": kind == "person" and signals["bare_title"] and not signals["other_title"],
     }
+    return {name: float(value) for name, value in signals.items()}
 
 
-def _of_head(document: "Document", names: Names | None) -> dict[str, float]:
+def _of_head(document: "Document", names: Names | None, kind: Kind | None) -> dict[str, float]:
     parts = [name_key(title) for title in titles(document)]
     words = set(" ".join(parts).split())
     title, address, types = cues("title"), cues("address"), cues("types")
@@ -72,6 +78,10 @@ def _of_head(document: "Document", names: Names | None) -> dict[str, float]:
         for part in parts
         if names and not names.short.isdisjoint(part.split())
     ]
+    # On an author's page, a part without the name is the site's: "Penguin Books".
+    own = [part for part in parts if names and not names.short.isdisjoint(part.split())]
+    own_words = set(" ".join(own).split()) if kind == "person" else words
+    own_words = own_words - names.words if names else own_words
     byline = names and any(names.whole.match(part.partition(" by ")[2]) for part in parts)
     url = document.head.canonical or ""
     url = url if "://" in url else document.url if "://" in document.url else ""
@@ -82,7 +92,7 @@ def _of_head(document: "Document", names: Names | None) -> dict[str, float]:
         "headline": min(min(extra, default=3), 6) / 6,
         "biography_title": bool(words & title["biography"]),
         "obituary_title": bool(words & title["obituary"]),
-        "other_title": bool(words & title["other"]) or bool(byline),
+        "other_title": bool(own_words & title["other"]) or bool(byline),
         "biography_meta": has_biography_meta(document),
         "biography_address": bool(path & address["biography"]),
         "other_address": bool(path & address["other"]),
@@ -94,8 +104,7 @@ def _of_head(document: "Document", names: Names | None) -> dict[str, float]:
 
 def _of_text(document: "Document", names: Names | None) -> dict[str, float]:
     text = prose_of(document, _READ_CHARACTERS)
-    key = name_key(text)
-    counts = Counter(key.split())
+    counts = Counter(name_key(text).split())
     lists = cues("text")
 
     def share(words: frozenset[str], most: float) -> float:
@@ -103,18 +112,18 @@ def _of_text(document: "Document", names: Names | None) -> dict[str, float]:
         return min(1, sum(counts[word] for word in words) / max(counts.total(), 1) / most)
 
     own = max(lists["he"], lists["she"], key=lambda words: share(words, 1))
-    named = names.find(key[:400]) if names else None
+    things, people = (sum(counts[word] for word in words) for words in (lists["it"], own))
     years = sum(bool(_YEAR.fullmatch(word)) for word in counts if len(word) == 4)
     stages = cues("stages").values()
     lines = document.text[:_READ_CHARACTERS].split("\n\n")
     fragments = sum(len(line) < 100 and not line.endswith(".") for line in lines)
     return {
-        "introduction": bool(named and _INTRODUCTION.match(key, named.end())),
         "birth": bool(_BIRTH.search(text, 0, 2000)),
         "stages": sum(not stage.isdisjoint(counts) for stage in stages) / len(stages),
         "years": min(1, math.log1p(years) / math.log(16)),
         "focus": share(own | (names.short if names else frozenset()), 0.06),
         "pronouns": share(own, 0.04),
+        "impersonal": things / (things + people + 1),
         "narrating": share(lists["narrating"], 0.03),
         "reporting": share(lists["reporting"], 0.02),
         "speaker": share(lists["speaker"], 0.03),

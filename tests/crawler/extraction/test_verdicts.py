@@ -49,6 +49,82 @@ def test_other_pages_are_dropped_with_the_reason(title, paragraphs, person, reas
     assert reason in page.reason
 
 
+STORY = (
+    "He was born in 1854, the son of a country squire, and he was educated at a college where he "
+    "began his career. He moved to London in 1881, married in 1890, and retired in 1903. He was "
+    "awarded a medal, and he died in 1929."
+)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Hector Vane is a fictional detective created by a Scottish novelist.",
+        "Hector Vane, American comic-strip superhero created for a weekly by two brothers.",
+        "Hector Vane, in Norse mythology, the son of a king and the bravest of his sailors.",
+        "Hector Vane is the main protagonist of the Harbour novels.",
+        "Hector Vane, legendary Cornish outlaw who appears in a cycle of ballads.",
+    ],
+)
+@pytest.mark.parametrize("person", [None, Person("Hector Vane")])
+def test_a_characters_story_is_no_biography(opening, person):
+    assert "fiction or myth" in judged("Hector Vane", [opening, STORY], person).reason
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Hector Vane was a novelist who is known for his fictional detective.",
+        "Hector Vane, American comic-book writer and creator of superheroes.",
+        "Hector Vane (1854–1929) was an English character actor.",
+        "Hector Vane was a legendary jazz drummer and film director.",
+    ],
+)
+def test_a_maker_of_characters_is_a_person(opening):
+    assert judged("Hector Vane", [opening, STORY], None).biography
+
+
+@pytest.mark.parametrize(
+    ("title", "opening"),
+    [
+        ("Copper Rebellion", "The Copper Rebellion (1880–1884) was a war between two provinces."),
+        ("Vane College | History & Facts", "Vane College, private university in Ohio."),
+        ("Tidal School", "The Tidal School was a literary movement of the northern ports."),
+    ],
+)
+def test_a_topics_history_is_no_biography(title, opening):
+    history = (
+        "It began in 1880, when its founder, who was born in 1854, returned from his school. It "
+        "grew until 1890, moved in 1903, and was awarded a prize in 1911. He died in 1929."
+    )
+    assert not judged(title, [opening, history], None).biography
+
+
+@pytest.mark.parametrize(
+    ("title", "blurb"),
+    [
+        (
+            "Nora Quill | Harbour Books",
+            "Nora Quill is the author of six novels, among them The Salt Year. She lives in Leeds "
+            "with her family.",
+        ),
+        (
+            "Authors: Nora Quill - Books, News and Reviews",
+            "Nora Quill is a bestselling poet and essayist. Her books have been translated into "
+            "twelve languages, and you can buy them in paperback today.",
+        ),
+        (
+            "Nora Quill",
+            "Nora Quill teaches history at a college in Ohio and writes for children. She grew up "
+            "on a farm, and her first book won a national prize.",
+        ),
+    ],
+)
+@pytest.mark.parametrize("person", [None, Person("Nora Quill")])
+def test_an_authors_short_page_is_a_biography(title, blurb, person):
+    assert judged(title, [blurb], person).biography
+
+
 def test_dates_that_fit_outweigh_a_calling_that_does_not():
     person = Person("Ada Lovelace", born=1815, occupations=("mathematician",))
     assert judged("Ada Lovelace", LOVELACE_RETOLD, person).biography
