@@ -43,4 +43,9 @@ if __name__ == "__main__":
         sys.exit("Give a command: python data/serve.py profiler crawl --names data/labels.csv")
     with serving() as address:
         mirrors = {"PROFILER_WIKIPEDIA_URL": address, "PROFILER_WIKIDATA_URL": address}
-        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | mirrors))
+        try:
+            sys.exit(subprocess.call(sys.argv[1:], env=os.environ | mirrors))
+        except FileNotFoundError:
+            sys.exit(f"There is no command {sys.argv[1]}. Activate the environment that has it.")
+        except KeyboardInterrupt:
+            sys.exit(130)
