@@ -23,13 +23,17 @@ pytestmark = pytest.mark.skipif(
 def llama(monkeypatch, context):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = {"model": GGUF, "port": port, "ctx-size": context, "parallel": 1, "api-key": KEY}
-    options |= {"host": "127.0.0.1", "threads": os.environ.get("OMP_NUM_THREADS", -1)}
+    options = {"model": GGUF, "port": port, "ctx-size": 4 * context, "parallel": 4}
+    options |= {
+        "api-key": KEY,
+        "host": "127.0.0.1",
+        "threads": os.environ.get("OMP_NUM_THREADS", -1),
+    }
     words = [word for name, value in options.items() for word in (f"--{name}", str(value))]
     address = f"http://127.0.0.1:{port}"
     for name, value in {"URL": f"{address}/v1", "MODEL": "smol", "KEY": KEY}.items():
         monkeypatch.setenv(f"PROFILER_LLM_{name}", value)
-    monkeypatch.setenv("PROFILER_LLM_CONCURRENCY", "2")
+    monkeypatch.setenv("PROFILER_LLM_TIMEOUT", "3600")
     with subprocess.Popen([PROGRAM, *words]) as server:
         try:
             while server.poll() is None:
