@@ -101,6 +101,8 @@ class ChatServer:
                 if (faults := faults + 1) == _ANSWER_TRIES:
                     raise UserError(f"The first answer from {self._host} {fault}.") from None
         self._admitted = True
+        if not self._takes_schema:
+            say(f"{self._host} takes no JSON schema, so more answers may need a second try.")
         if not reply.prompt_tokens:
             say(f"{self._host} does not count tokens, so a cut would not show. {_TOO_SMALL}.")
         return reply.model
