@@ -19,11 +19,34 @@ for (const heading of document.querySelectorAll("table.sortable thead th")) {
   });
 }
 
-// An input with data-filters="ID" hides the rows of that table that lack its text.
-for (const input of document.querySelectorAll("input[data-filters]")) {
-  input.addEventListener("input", () => {
-    for (const row of document.getElementById(input.dataset.filters).tBodies[0].rows) {
-      row.hidden = !row.textContent.toLowerCase().includes(input.value.trim().toLowerCase());
-    }
+// An input with data-filters="ID" hides the rows of that table that lack any of its words.
+// It compares as a reader does, so "Bolivar" finds Bolívar and "Walesa" finds Wałęsa.
+const collator = new Intl.Collator("en", { sensitivity: "base" });
+const plainLetters = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe", "ss"];
+const foldedLetters = new Map([["’", "'"], ["ı", "i"]]);
+function searchable(text) {
+  return text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\0-~]/gu, (letter) => {
+    const same = (one) => collator.compare(one, letter) === 0;
+    if (!foldedLetters.has(letter)) foldedLetters.set(letter, plainLetters.find(same) ?? letter);
+    return foldedLetters.get(letter);
   });
 }
+for (const input of document.querySelectorAll("input[data-filters]")) {
+  const filter = () => {
+    const words = searchable(input.value).split(/\s+/);
+    for (const row of document.getElementById(input.dataset.filters).tBodies[0].rows) {
+      const text = searchable(row.dataset.text ?? row.textContent);
+      row.hidden = !words.every((word) => text.includes(word));
+    }
+  };
+  input.addEventListener("input", filter);
+  // Back puts the words into the input again, without an event.
+  addEventListener("pageshow", () => input.value && filter());
+}
+
+// Paper cannot be unfoldedLetters. Older browsers lack the style sheet's ::details-content.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open])");
+  for (const details of closed) details.open = true;
+  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+});
