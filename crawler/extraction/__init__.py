@@ -17,7 +17,7 @@ def page_from_html(
 
     `url` may be a file's name. `strict` applies the paper's meta-tag filter as well.
     """
-    document = read_document(html if isinstance(html, str) else decode(html), url)
+    document = read_document(html if isinstance(html, str) else decode(html), url, with_leads=False)
     document = own_life(document, person)
     return as_page(document, judge(document, person, strict=strict))
 

@@ -6,9 +6,10 @@ stays if it holds running prose about the page's subject.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from operator import mul
 
 from lxml.html import HtmlElement
 
@@ -20,9 +21,11 @@ from crawler.extraction.styles import styles_of
 
 _POINTER = re.compile(
     r"(?:(?:see|read) (?:more|also|next)|related|also|watch)(?: \w+)?:.{0,250}"
+    r"|(?:sign up|subscribe|click here|follow (?:us|me)|like this (?:story|article))\b.{0,200}"
     r"|advertisement|(?:article|story) continues .{0,40}|(?:copyright )?(?:©|\(c\)) ?.{0,150}",
     re.IGNORECASE,
 )
+_CREDIT = re.compile(r"\([^()]*\b(?:Photo|Photograph|Images?|Getty)\b[^()]*\)$")
 _SENTENCE_END = re.compile(r"[^\s.][.!?…。][\"'”’)\]]*(?:\s|$)")
 _PRONOUN = re.compile(r"\b(?:[Ss]he|[Hh](?:e|is|er|im))\b")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
@@ -43,7 +46,7 @@ _CORE_SHARE = 0.7
 def blocks(tree: HtmlElement, head: Head) -> list[Block]:
     """Headings and paragraphs in order. The tree is spoilt."""
     texts = _Article(Layout(tree, styles_of(tree)), head).texts()
-    found = [one for one in texts if not _POINTER.fullmatch(one.text)]
+    found = [one for one in texts if not (_POINTER.fullmatch(one.text) or _is_caption(one.text))]
     prose = [at for at, one in enumerate(found) if not one.level and _is_sentence(one.text)]
     if prose:
         before = [one for one in found[max(0, prose[0] - 2) : prose[0]] if one.level]
@@ -64,6 +67,7 @@ class _Article:
         self._title_words = set(re.findall(r"\w{3,}", title)) - cues("boxes")["common"]
         self._titles = [at for at, one in enumerate(self._texts) if one.level == 1]
         self._kept = [True] * len(self._texts)
+        self._prose_in = list(map(_prose_in, self._texts))
         self._count()
         self._drop_furniture(self._root)
         self._count()
@@ -88,12 +92,11 @@ class _Article:
 
     def _path_to_core(self) -> list[Box]:
         """The boxes from the page down to the smallest one that has most of the article."""
-        best = max(_boxes(self._root), key=self._score)
+        boxes = [box for box in _boxes(self._root) if self._prose(box)] or [self._root]
+        best = max(boxes, key=self._score)
         if self._score(best) <= 0:
-            best = (
-                max(_boxes(self._root), key=self._prose) if self._prose(self._root) else self._root
-            )
-        if self._titles:
+            best = max(boxes, key=self._prose)
+        if self._titles and self._prose(best):
             # Prose that stands with the title outranks more of it elsewhere.
             around = _path(self._root, self._titles[0])
             titled = [box for box in around if self._prose(box) >= self._prose(best) / 3][-1]
@@ -111,7 +114,8 @@ class _Article:
         return path
 
     def _drop_furniture(self, outer: Box) -> None:
-        teasers = [box for box in outer.children if self._is_teaser(box)]
+        is_list = len(outer.children) >= _FEWEST_TEASERS
+        teasers = [box for box in outer.children if is_list and self._is_teaser(box)]
         listed = set(teasers) if len(teasers) >= _FEWEST_TEASERS else set()
         for box in outer.children:
             if box in listed or self._is_furniture(box):
@@ -126,7 +130,10 @@ class _Article:
         texts = self._texts[box.start : box.end]
         is_cut = any(_ELLIPSIS.search(one.text[-20:]) for one in texts)
         has_headline = any(map(_is_link, texts[:3])) and not _is_link(texts[-1])
-        is_brief = self._prose(box) < _LONGEST_TEASER and sum(map(bool, map(_prose_in, texts))) < 2
+        is_brief = (
+            self._prose(box) < _LONGEST_TEASER
+            and sum(map(bool, self._prose_in[box.start : box.end])) < 2
+        )
         return is_brief and (is_cut or has_headline or box.element.tag == "article")
 
     def _is_furniture(self, box: Box) -> bool:
@@ -171,13 +178,16 @@ class _Article:
 
     def _count(self) -> None:
         """Running totals over the kept texts, from which any box's own are one subtraction."""
-        texts = [one if kept else None for one, kept in zip(self._texts, self._kept, strict=True)]
-        self._length = [0, *accumulate(len(one.text) if one else 0 for one in texts)]
-        self._linked = [0, *accumulate(one.linked if one else 0 for one in texts)]
-        self._running = [0, *accumulate(_prose_in(one) if one else 0 for one in texts)]
+
+        def totals(amounts: Iterable[int]) -> list[int]:
+            return [0, *accumulate(map(mul, amounts, self._kept))]
+
+        self._length = totals(len(one.text) for one in self._texts)
+        self._linked = totals(one.linked for one in self._texts)
+        self._running = totals(self._prose_in)
 
     def _prose(self, box: Box) -> int:
-        return _between(self._running, box)
+        return self._running[box.end] - self._running[box.start]
 
     def _score(self, box: Box) -> float:
         rest = _between(self._length, box) - self._prose(box)
@@ -228,6 +238,10 @@ def _prose_in(one: TextBox) -> int:
 def _is_link(one: TextBox) -> bool:
     unlinked = len(one.text) - one.linked
     return one.linked > 0.6 * len(one.text) and not (unlinked > 10 and _is_ended(one.text))
+
+
+def _is_caption(text: str) -> bool:
+    return len(text) < _LONGEST_TEASER and text.endswith(")") and bool(_CREDIT.search(text))
 
 
 def _is_ended(text: str) -> bool:

@@ -41,9 +41,17 @@ class Document:
 
 
 def read_document(
-    html: str, url: str, *, quotations: bool = False, transcribed: bool = False
+    html: str,
+    url: str,
+    *,
+    quotations: bool = False,
+    transcribed: bool = False,
+    with_leads: bool = True,
 ) -> Document:
-    """`quotations` and `transcribed` say that a mirror's page is Wikiquote's or Wikisource's."""
+    """`quotations` and `transcribed` say that a mirror's page is Wikiquote's or Wikisource's.
+
+    Only the article that a crawl starts from needs its leads: links, split titles and citations.
+    """
     if html.count("<") > MAX_TAGS:
         return Document(url, read_head(parse("")), "", (), oversized=True)
     tree = parse(html)
@@ -62,8 +70,9 @@ def read_document(
         text, sections = _read(wikisource.blocks(content))
         starts = lives.life_starts(content, text)
         return Document(url, head, text, sections, entry, work=work, life_starts=starts)
-    links = tuple(mediawiki.external_links(content, url))
-    splits, citations = leads.split_titles(content), leads.archived_citations(content, url)
+    links = tuple(mediawiki.external_links(content, url)) if with_leads else ()
+    splits = leads.split_titles(content) if with_leads else ()
+    citations = leads.archived_citations(content, url) if with_leads else ()
     text, sections = _read(mediawiki.blocks(content))
     if wiki.disambiguation or re.search(r"(?:may|can)(?: also)? refer to\b", text[:200]):
         wiki = replace(wiki, disambiguation=True)

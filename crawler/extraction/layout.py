@@ -22,11 +22,14 @@ _APPARATUS_ROLE = re.compile(
     r"\b(?:noteref|(?:foot|end|rear)notes?|toc|index|bibliography|copyright-page|colophon"
     r"|navigation|(?:alert)?dialog|tooltip)\b"
 )
-_NOTE_CLASS = re.compile(r"(?:^| )(?:(?:foot|end|side)notes?|fnanchor|pg-boilerplate)(?: |$)")
+_NOTE_CLASSES = frozenset(
+    {"footnote", "footnotes", "endnote", "endnotes", "sidenote", "fnanchor", "pg-boilerplate"}
+)
 _PAGE_MARK = re.compile(r"page-?(?:num|no|break)|\bpb\b", re.IGNORECASE)
 _PAGE_LABEL = re.compile(r"\W*(?:p[a-z]{0,3}\.? ?)?(?:\d{1,4}|[ivxlc]{1,7})\W*", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*(?:super|top)")
 _LINE_BREAK = "\0"
+_BLANK = f" \t\r\n\xa0{_LINE_BREAK}"
 #: A hidden box with more of the page's text than this is the page, and a script reveals it.
 _MOST_HIDDEN = 0.75
 _LONGEST_MARK = 16
@@ -83,7 +86,9 @@ class Layout:
             if tag == "br":
                 self._runs.append(_LINE_BREAK)
             elif tag in BLOCK_TAGS:
-                if not self._is_left_out(element):
+                if not (element.text or len(element)):
+                    self._flush(box)
+                elif not self._is_left_out(element):
                     self._read_block(element, box, in_link)
             elif element.text or len(element):
                 if not (
@@ -117,10 +122,9 @@ class Layout:
         if not self._runs:
             return
         text = "".join(self._runs)
-        if not self._in_pre:
-            text = " ".join(text.split())
-        text = text.replace(_LINE_BREAK, " " if self._level else "\n")
-        if text.strip() and not self._in_note:
+        if text.strip(_BLANK) and not self._in_note:
+            text = text if self._in_pre else " ".join(text.split())
+            text = text.replace(_LINE_BREAK, " " if self._level else "\n")
             self.texts.append(TextBox(text, self._level, self._linked, box.element))
         self._runs, self._linked, self._in_note = [], 0, False
 
@@ -130,9 +134,9 @@ class Layout:
         return target is not None and not (self._level and target.startswith("#"))
 
     def _is_left_out(self, element: HtmlElement) -> bool:
-        if not (element.tag in _CONTROLS or self._styles.hide(element) or self._is_note(element)):
-            return False
-        return not (len(element) and _length(element) > _MOST_HIDDEN * self._length)
+        if element.tag in _CONTROLS or self._styles.hide(element) or self._is_note(element):
+            return not (len(element) and _length(element) > _MOST_HIDDEN * self._length)
+        return False
 
     def _is_menu(self, element: HtmlElement) -> bool:
         """A list of links inside a sentence drops down only when it is pointed at."""
@@ -144,7 +148,7 @@ class Layout:
         for name, value in element.items():
             if name in _ROLES and _APPARATUS_ROLE.search(value):
                 return True
-            if name == "class" and _NOTE_CLASS.search(value):
+            if name == "class" and not _NOTE_CLASSES.isdisjoint(value.split()):
                 return True
             if name == "id" and value in self._notes and element.tag in ("li", "p", "div", "aside"):
                 return True

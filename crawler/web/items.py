@@ -40,7 +40,9 @@ def linked_page(
 ) -> tuple[Page, Link | None]:
     """The page, and the link that it leads on to."""
     quotations, transcribed = link.origin == Origin.WIKIQUOTE, link.origin == Origin.WIKISOURCE
-    document = read_document(html, url, quotations=quotations, transcribed=transcribed)
+    document = read_document(
+        html, url, quotations=quotations, transcribed=transcribed, with_leads=False
+    )
     document = own_life(document, person)
     page = as_page(document, _verdict(document, link, person, strict))
     if quotations:

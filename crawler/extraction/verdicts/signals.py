@@ -82,6 +82,7 @@ def _of_head(document: "Document", names: Names | None, kind: Kind | None) -> di
     own = [part for part in parts if names and not names.short.isdisjoint(part.split())]
     own_words = set(" ".join(own).split()) if kind == "person" else words
     own_words = own_words - names.words if names else own_words
+    is_named_after = own and not title["named"].isdisjoint(own[0].split())
     byline = names and any(names.whole.match(part.partition(" by ")[2]) for part in parts)
     url = document.head.canonical or ""
     url = url if "://" in url else document.url if "://" in document.url else ""
@@ -92,7 +93,7 @@ def _of_head(document: "Document", names: Names | None, kind: Kind | None) -> di
         "headline": min(min(extra, default=3), 6) / 6,
         "biography_title": bool(words & title["biography"]),
         "obituary_title": bool(words & title["obituary"]),
-        "other_title": bool(own_words & title["other"]) or bool(byline),
+        "other_title": bool(own_words & title["other"] or is_named_after or byline),
         "biography_meta": has_biography_meta(document),
         "biography_address": bool(path & address["biography"]),
         "other_address": bool(path & address["other"]),

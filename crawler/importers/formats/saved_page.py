@@ -23,7 +23,7 @@ _OPENING_CHARACTERS = 1500
 
 def read_saved_page(path: Path, name: str | None) -> Text:
     html = decode(read_bytes(path, MAX_PAGE_BYTES))
-    document = read_document(html, file_name(path))
+    document = read_document(html, file_name(path), with_leads=False)
     if document.oversized:
         raise UserError(f"{path} has over {MAX_TAGS:,} tags. Split it, or save it as text.")
     page = supplied(as_page(document, Verdict(True, "")))

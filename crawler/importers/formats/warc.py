@@ -97,7 +97,7 @@ def as_text(capture: Capture, path: Path, name: str | None) -> Text | str:
     if len(body) > MAX_PAGE_BYTES or body.count(b"<") > MAX_TAGS:
         return _TOO_LARGE
     html = decode(body, capture.charset)
-    document = read_document(html, capture.url)
+    document = read_document(html, capture.url, with_leads=False)
     verdict = judge(document, Person(name) if name else None)
     if not verdict.biography or not document.text:
         return NOT_A_BIOGRAPHY + (f" of {name}" if name else "")
