@@ -28,6 +28,7 @@ _POINTER = re.compile(
 _CREDIT = re.compile(r"\([^()]*\b(?:Photo|Photograph|Images?|Getty)\b[^()]*\)$")
 _SENTENCE_END = re.compile(r"[^\s.][.!?…。][\"'”’)\]]*(?:\s|$)")
 _PRONOUN = re.compile(r"\b(?:[Ss]he|[Hh](?:e|is|er|im))\b")
+_TO_THE_READER = re.compile(r"^[^\"“]*?\b(?:[Yy]our?|[Oo]ur|[Ww]e|I)\b")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ][^\W\d]{2,}")
 _SEPARATOR = re.compile(r"\s[-–—|·»]\s|\|")
@@ -76,19 +77,25 @@ class _Article:
         """The core, and the parts of the article that stand beside it."""
         path = self._path_to_core()
         taken = set(range(path[-1].start, path[-1].end))
+        is_outside = False
         for inner, outer in pairwise(reversed(path)):
-            if inner.element.tag in ("article", "main") and self._holds_title(inner):
-                break
+            is_outside |= inner.element.tag in ("article", "main") and self._holds_title(inner)
             for box in _parts(outer):
-                is_alike = _kind(box) == _kind(inner) and self._is_running(box)
-                is_heading = box.end - box.start == 1 and self._texts[box.start].level
-                if box is not inner and (is_alike or is_heading or self._is_about(box)):
+                if box is not inner and self._continues(inner, box, is_outside):
                     taken.update(range(box.start, box.end))
         return [
             self._texts[at]
             for at in sorted(taken)
             if self._kept[at] and (self._texts[at].level or not _is_link(self._texts[at]))
         ]
+
+    def _continues(self, part: Box, box: Box, is_outside: bool) -> bool:
+        """`is_outside` says that the markup has put an end to the article around `part`."""
+        is_alike = _kind(box) == _kind(part) and self._is_running(box)
+        if is_outside:
+            return is_alike and self._is_about(box, by_name=True) and not self._holds_title(box)
+        is_heading = box.end - box.start == 1 and self._texts[box.start].level > 0
+        return is_alike or is_heading or self._is_about(box)
 
     def _path_to_core(self) -> list[Box]:
         """The boxes from the page down to the smallest one that has most of the article."""
@@ -137,7 +144,7 @@ class _Article:
         return is_brief and (is_cut or has_headline or box.element.tag == "article")
 
     def _is_furniture(self, box: Box) -> bool:
-        element, first = box.element, self._texts[box.start]
+        element = box.element
         length = _between(self._length, box)
         if (
             box.end - box.start > 1
@@ -148,17 +155,26 @@ class _Article:
         kinds = _kinds_named(f"{element.tag} {element.get('class', '')} {element.get('id', '')}")
         if not kinds or self._prose(box) == self._prose(self._root) > 0:
             return False
+        if self._is_section(box) and (
+            kinds <= {"suspects", "pictures"} or self._is_about(box, by_name="writers" in kinds)
+        ):
+            return False
         if "pictures" in kinds and length < _LONGEST_CAPTION and element.find(".//img") is not None:
             return element.find(".//blockquote") is None
         if "others" in kinds:
-            # A site generator names a section for its heading: "Related work".
-            is_slug = first.level and _words_in(first.text) <= _words_in(element.get("id", ""))
-            is_section = is_slug and len(first.text.split()) > 1 and self._is_about(box)
-            return not (is_section or self._holds_title(box))
+            return not self._holds_title(box)
         if kinds == {"pictures"} or self._prose(box) > self._prose(self._root) / 2:
             return False
         is_about = self._is_about(box, by_name="writers" in kinds)
         return not (is_about or (self._holds_title(box) and self._prose(box) > _LONGEST_TEASER))
+
+    def _is_section(self, box: Box) -> bool:
+        """Whether a box is prose under a heading of its own, and says nothing to the reader."""
+        heading, *texts = self._texts[box.start : box.end][:20]
+        if not heading.level or not self._is_running(box):
+            return False
+        is_label = _words_in(heading.text) <= frozenset().union(*cues("boxes").values())
+        return not is_label and not any(_TO_THE_READER.search(one.text) for one in texts[:2])
 
     def _is_running(self, box: Box) -> bool:
         length = _between(self._length, box)
@@ -182,7 +198,8 @@ class _Article:
         def totals(amounts: Iterable[int]) -> list[int]:
             return [0, *accumulate(map(mul, amounts, self._kept))]
 
-        self._length = totals(len(one.text) for one in self._texts)
+        # A heading is neither prose nor a sign of its absence.
+        self._length = totals(one.linked if one.level else len(one.text) for one in self._texts)
         self._linked = totals(one.linked for one in self._texts)
         self._running = totals(self._prose_in)
 

@@ -129,9 +129,11 @@ class Layout:
         self._runs, self._linked, self._in_note = [], 0, False
 
     def _leads_away(self, link: HtmlElement) -> bool:
-        """A heading may be a link to itself."""
+        """A heading may be a link to itself, and a link that was never closed holds the page."""
         target = link.get("href")
-        return target is not None and not (self._level and target.startswith("#"))
+        if target is None or (self._level and target.startswith("#")):
+            return False
+        return len(link) < 2 or link.find("p") is None or 2 * _length(link) < self._length
 
     def _is_left_out(self, element: HtmlElement) -> bool:
         if element.tag in _CONTROLS or self._styles.hide(element) or self._is_note(element):

@@ -118,6 +118,8 @@ def text_of_page(body, head=""):
         '<main>{first}<section id="social-circle"><h2>Social circle</h2><p>{shy}</section>{last}',
         '<main>{first}<div id="related-work"><h2>Related work</h2><p>{shy}</div>{last}</main>',
         '<article>{first}<div class="no-toc share-alike">{shy}</div>{last}</article>',
+        '<main>{first}<div class="comments"><h2>Comments of friends</h2>{shy}</div>{last}</main>',
+        '<p><a href="/">{first}<p>{shy}</p>{last}',
         '<div class="has-sidebar">{first}<p>{shy}</p>{last}</div>',
         '<div class="text">{first}</div><div class="ad">Buy now.</div><div class="text"><p>{shy}'
         '</div><div class="ad">Buy more.</div><div class="text">{last}</div>',
@@ -129,7 +131,7 @@ def text_of_page(body, head=""):
         "<div hidden>{first}<p>{shy}{last}</div><script>reveal()</script>",
         '{first}<p class="hidden md:block">{shy}{last}',
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_running_prose_stays_whatever_holds_it(body):
     text = text_of_page(body.format(first=FIRST, shy=SHY, last=LAST))
