@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.cleaning import clean_text
@@ -148,13 +149,19 @@ def wording_of(sentence: str) -> str:
     return name_key(_FOOTNOTE.sub("", sentence))
 
 
+@lru_cache(maxsize=10_000)
+def _wordings(sentence: str) -> frozenset[str]:
+    """As it was coded, and as it reads once its page is cleaned."""
+    return frozenset(map(wording_of, [sentence, clean_text(sentence)]))
+
+
 def apply_sentence_corrections(
     text: str, statements: Sequence[Statement], corrections: Sequence[SentenceCorrection]
 ) -> tuple[list[Statement], list[RecodedSentence]]:
     """The statements as the user coded them, and each correction that this text has."""
     if not corrections:
         return list(statements), []
-    fixes = {wording_of(fix.sentence): fix for fix in corrections}
+    fixes = {key: fix for fix in corrections for key in _wordings(fix.sentence)}
     found = {one.offset: one for one in statements}
     recoded = []
     for start, end in sentence_spans(text):

@@ -69,6 +69,9 @@ def read_design(
     ratings, controls = (list(dict.fromkeys(map(column_key, one))) for one in (ratings, controls))
     if controls and not (group or ratings):
         raise UserError("--control adjusts an association. Give a --group or a --rating with it.")
+    # The length of the text is held constant unasked.
+    if not any("words" in columns for _, columns in rows):
+        controls = [column for column in controls if column not in ("words", WORDS)]
     asked = Counter([group, *ratings, *controls])
     if twice := next((column for column, count in asked.items() if count > 1), None):
         raise UserError(f'"{twice}" can be only one of a group, a rating and a control.')

@@ -57,7 +57,11 @@ def replacing_in(folder: Path, outdated: Iterable[Path] = ()) -> Iterator[Path]:
             earlier.mkdir()
             yield drafts
             targets = {folder / draft.name: draft for draft in sorted(drafts.iterdir())}
-            check_outputs(targets, [])
+            for path in targets:
+                if path.is_symlink() or (path.exists() and not path.is_file()):
+                    raise UserError(
+                        f"{path} is not a plain file. Move it away, or write elsewhere."
+                    )
             folder.mkdir(parents=True, exist_ok=True)
             for path in filter(Path.exists, sorted({*targets, *outdated})):
                 _refuse_database(path)

@@ -69,6 +69,13 @@ def test_a_folders_files_are_replaced_all_or_none(monkeypatch, locked):
     )
 
 
+def test_a_link_in_the_folder_is_not_replaced():
+    Path("a.csv").symlink_to("elsewhere.csv")
+    with pytest.raises(UserError, match="not a plain file"), replacing_in(Path()) as drafts:
+        (drafts / "a.csv").write_text("new")
+    assert [path.is_symlink() for path in Path().iterdir()] == [True]
+
+
 @given(cell=st.text('=+-@ab é,;"\n', min_size=1).map(str.strip))
 def test_a_written_cell_reads_back_the_same(tmp_path_factory, cell):
     path = tmp_path_factory.getbasetemp() / "cell.csv"
