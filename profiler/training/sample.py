@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,9 +24,13 @@ from profiler.models.roster import repeated_texts
 from profiler.models.scorer import Needs
 from profiler.models.vocabulary import vocabulary
 from profiler.progress import counted, say
+from profiler.render.frames import data_frame
 from profiler.selection import EVERYTHING, Selection
 from profiler.stats.intervals import Array
 from profiler.training.labels import Label, read_labels
+
+if TYPE_CHECKING:
+    import pandas
 
 #: Each pole of a trait needs this many people.
 MIN_CLASS = 2
@@ -53,6 +57,14 @@ class Sample:
     left_out: Mapping[str, int]
     #: Whether training is told each person's gender, in order to correct for it.
     protect: bool = True
+
+    def __repr__(self) -> str:
+        return f"<Sample of {counted(len(self.examples), 'labelled person', 'labelled people')}>"
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each person, with 1 for a high label and 0 for a low one."""
+        people = {"name": [one.person.name for one in self.examples]}
+        return data_frame(people | dict(zip(self.traits, self.high.T, strict=True)))
 
     @cached_property
     def features(self) -> list[Features]:

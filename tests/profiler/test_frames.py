@@ -35,3 +35,9 @@ def test_texts_names_and_a_lexicon_come_as_frames(db):
 def test_a_faulty_frame_gets_a_message(db, table, message):
     with pytest.raises(profiler.UserError, match=message):
         profiler.import_paths(db, [table])
+
+
+def test_a_sample_is_brief_and_becomes_a_frame(db):
+    sample = profiler.read_sample(db, pd.DataFrame({"name": NAMES, "intellect": ["high", "low"]}))
+    assert repr(sample) == "<Sample of 2 labelled people>"
+    assert list(profiler.to_frame(sample).set_index("name").loc[NAMES, "intellect"]) == [1, 0]
