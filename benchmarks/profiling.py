@@ -70,11 +70,16 @@ def run(scratch: Path) -> Iterator[Comparison]:
 
     with (scratch / "names.csv").open("w", encoding="utf-8", newline="") as stream:
         names = [row["name"] for row in islice(real_biographies(), 0, 1400, 7)]
-        csv.writer(stream).writerows([["name"], *([name] for name in names)])
-    yield Comparison("`cohort`, 200 people", command("cohort", "names.csv"))
-    exporting = command("export", "--names", "names.csv", "--out", "study", runs=3)
+        rows = ([name, number % 2, number] for number, name in enumerate(names))
+        csv.writer(stream).writerows([["name", "side", "rank"], *rows])
+    study = ["names.csv", "--group", "side", "--rating", "rank"]
+    yield Comparison("`cohort`, 200 people", command("cohort", *study))
+    report = command("cohort", *study, "--html", "cohort.html", runs=3)
+    yield Comparison("`cohort --html`, 200 people", report)
+    exporting = command("export", "--names", *study, "--out", "study", runs=3)
     yield Comparison("`export`, 200 people", exporting)
-    yield Comparison("`recode`, their whole sheet", command("recode", "study/mentions.csv"))
+    for sheet in ("statements", "mentions"):
+        yield Comparison(f"`recode`, all their {sheet}", command("recode", f"study/{sheet}.csv"))
     url = next(real_biographies())["url"]
     for decision in ("drop", "keep"):
         yield Comparison(f"`{decision}`", command(decision, url, db="new.db"))
