@@ -38,7 +38,7 @@ def export(
 ) -> list[Path]:
     """Write all the files or none, and with `sample` two blind sheets of that many rows too."""
     folder = Path(folder)
-    protect_coding(db, folder, sample=bool(sample))
+    _protect_coding(db, folder, sample=bool(sample))
     with replacing_in(folder, figures_of(folder / REPORT)) as drafts:
         for name, rows_of in TABLES.items():
             columns, rows = rows_of(cohort)
@@ -59,7 +59,7 @@ def export(
     return [folder / name for name in names]
 
 
-def protect_coding(db: Database, folder: Path, *, sample: bool) -> None:
+def _protect_coding(db: Database, folder: Path, *, sample: bool) -> None:
     """An export must not write over notes, or over coding that `recode` has not read yet."""
     for name, read in [(MENTION_SAMPLE, coded_mentions), (STATEMENT_SAMPLE, coded_sentences)]:
         if sample and _codings_in(folder / name, read):

@@ -99,7 +99,7 @@ def _would_be_reported(one: Association) -> bool:
 def _change(one: Association) -> str:
     raw, adjusted = one.raw.beta, one.adjusted.beta
     if not one.adjusted.excludes_zero:
-        fate = "does not hold"
+        fate = "does not hold" if adjusted.value / raw.value < 1 else "becomes too uncertain"
     elif not one.raw.excludes_zero:
         fate = "shows only once adjusted"
     elif raw.value * adjusted.value < 0:

@@ -3,8 +3,9 @@
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +13,12 @@ from lexicon.traits import FACETS, TRAITS
 from profiler.cohort.members import Member
 from profiler.cohort.variables import StudyDesign, in_order
 from profiler.profiles.records import CLEAR, CONTESTED, NOTHING_SAID, THIN, TraitScore
+from profiler.render.frames import data_frame
 from profiler.stats.intervals import Array, Estimate, correlation, mean_of
 from profiler.training.agreement import Agreement, agreements
+
+if TYPE_CHECKING:
+    import pandas
 
 #: The usual floor for research on groups (Nunnally 1978).
 RELIABLE = 0.7
@@ -64,6 +69,17 @@ class Measurement:
     @property
     def traits(self) -> list[str]:
         return list(self.intercorrelations)
+
+    def rows(self) -> list[dict[str, object]]:
+        """Each trait's and facet's coverage and reliability."""
+        return [
+            {"trait": scale, **vars(self.coverage[scale])}
+            | dict(zip(["reliability", "low", "high"], np.round(astuple(one), 6), strict=True))
+            for scale, one in self.reliability.items()
+        ]
+
+    def to_frame(self) -> "pandas.DataFrame":
+        return data_frame(self.rows())
 
 
 def scales_of(traits: Sequence[str]) -> list[str]:

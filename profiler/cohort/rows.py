@@ -137,13 +137,7 @@ def _associations(cohort: Cohort) -> Rows:
 
 
 def _measurement(cohort: Cohort) -> Rows:
-    found = cohort.measurement
-    rows = [
-        {"trait": scale, **vars(found.coverage[scale])}
-        | {"reliability": round(one.value, _DIGITS)}
-        | {"low": round(one.low, _DIGITS), "high": round(one.high, _DIGITS)}
-        for scale, one in found.reliability.items()
-    ]
+    rows = cohort.measurement.rows()
     return list(rows[0]), rows
 
 

@@ -1,6 +1,8 @@
 """Profile a cohort, measure it, and relate its scores to the user's groups and ratings."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING
 from crawler.corpus.people import attributes_of
 from crawler.errors import UserError
 from crawler.files.frames import TableSource, is_frame
+from crawler.people import Person
 from lexicon.markers import Lexicon
 from profiler.analysis.biography import MIN_WORDS
 from profiler.analysis.finders import READER, Reader
@@ -77,47 +80,20 @@ def study_cohort(
     `names` may be a data frame or the `Path` of a names file. Its columns are then kept, and its
     rows that are nobody in the database count as `absent`.
     """
-    if is_frame(names) or isinstance(names, PathLike):
-        with columns_added(db, names) as (named, absent):
-            return study_cohort(
-                db,
-                named,
-                group=group,
-                ratings=ratings,
-                controls=controls,
-                model=model,
-                lexicon=lexicon,
-                reader=reader,
-                selection=selection,
-                absent=absent,
-            )
     model = model or Model.shipped()
     analyser = model.analyser(lexicon, reader)
-    asked = EVERYTHING.people(db, names)
-    if not (people := selection.people(db, asked)):
-        raise UserError("A cohort needs people. Give some names, or None for everyone.")
-    # A slip in a column's name shows before the long reading.
-    facts = [facts_of(db, person) for person in people]
-    design = read_design(
-        [(one.name, own | attributes_of(db, one)) for one, own in zip(people, facts, strict=True)],
-        group,
-        [ratings] if isinstance(ratings, str) else ratings,
-        [controls] if isinstance(controls, str) else controls,
-        born=[own.get("born", "") for own in facts],
-    )
-    members = read_members(db, people, model, analyser, selection)
-    chosen = set(people)
-    reasons = [
-        *((one.reason, one.name) for one in absent),
-        *((f"outside {', '.join(selection.where)}", o.name) for o in asked if o not in chosen),
-        *((_why_unscored(one), one.person.name) for one in members if not one.profile.traits),
-    ]
-    left_out: dict[str, list[str]] = {}
-    for reason, name in reasons:
-        left_out.setdefault(reason, []).append(name)
+    with ExitStack() as stack:
+        if is_frame(names) or isinstance(names, PathLike):
+            names, absent = stack.enter_context(columns_added(db, names))
+        asked = EVERYTHING.people(db, names)
+        if not (people := selection.people(db, asked)):
+            raise UserError("A cohort needs people. Give some names, or None for everyone.")
+        # A slip in a column's name shows before the long reading.
+        design = _design(db, people, group, ratings, controls)
+        members = read_members(db, people, model, analyser, selection)
     return Cohort(
         members,
-        left_out,
+        _left_out(absent, asked, members, selection),
         design,
         measure(members, model.traits, design),
         associations(members, model, design),
@@ -127,7 +103,38 @@ def study_cohort(
     )
 
 
-def _why_unscored(member: Member) -> str:
-    if member.profile.words < MIN_WORDS:
-        return f"under {MIN_WORDS} words of usable text"
-    return str(member.profile.reason)
+def _design(
+    db: Database,
+    people: Sequence[Person],
+    group: str | None,
+    ratings: Sequence[str],
+    controls: Sequence[str],
+) -> StudyDesign:
+    facts = [facts_of(db, person) for person in people]
+    return read_design(
+        [(one.name, own | attributes_of(db, one)) for one, own in zip(people, facts, strict=True)],
+        group,
+        [ratings] if isinstance(ratings, str) else ratings,
+        [controls] if isinstance(controls, str) else controls,
+        born=[own.get("born", "") for own in facts],
+    )
+
+
+def _left_out(
+    absent: Sequence[Absence],
+    asked: Sequence[Person],
+    members: Sequence[Member],
+    selection: Selection,
+) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    for one in absent:
+        names[one.reason].append(one.name)
+    profiles = {member.person: member.profile for member in members}
+    for person in asked:
+        if (profile := profiles.get(person)) is None:
+            names[f"not selected by {', '.join(selection.where)}"].append(person.name)
+        elif profile.words < MIN_WORDS:
+            names[f"under {MIN_WORDS} words of usable text"].append(person.name)
+        elif profile.reason:
+            names[profile.reason].append(person.name)
+    return dict(names)

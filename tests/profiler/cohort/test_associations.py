@@ -150,6 +150,7 @@ def test_a_cohort_shows_itself_briefly_and_becomes_frames(db):
     assert repr(cohort) == "<Cohort of 1 person, 1 scored by portrait>"
     assert len(repr(cohort.members) + repr(cohort.measurement)) < 300
     assert "&lt;b&gt;left" in cohort._repr_html_()
+    assert len(profiler.to_frame(cohort.measurement)) == 22
     assert cohort.left_out == {"not in the database": ["Nobody Here"]}
     assert profiler.to_frame(cohort)["wing"].tolist() == ["<b>left</b>"]
     assert DILIGENT[0] in cohort.to_frame("statements")["sentence"].tolist()
