@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]{0,20}m|"  # A terminal's colours.
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\u034f\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
     r"|\xad(?=\S)|(?<!\w)\xad"
 )

@@ -38,7 +38,7 @@ def read_markdown(path: Path) -> Page:
     from crawler.extraction.layout import Layout
     from crawler.extraction.styles import styles_of
 
-    source = read_text(path, MAX_MARKDOWN_CHARACTERS)
+    source = read_text(path, MAX_MARKDOWN_CHARACTERS).replace("\0", "")
     check_length(path, source.count("\n"))
     source = _FOOTNOTE.sub("", _COMMENT.sub("", _FRONT_MATTER.sub("", source)))
     source = _WRAPPER.sub("\n\\g<0>\n\n", _RULE_UNDER_PROSE.sub("\n\n", source))
