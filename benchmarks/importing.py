@@ -3,6 +3,7 @@
 import bz2
 import csv
 import gzip
+import json
 import re
 import sys
 import textwrap
@@ -28,6 +29,7 @@ _NOTE = "<ref>{{cite book |title=A Life |year=1990 |page=12 |publisher=[[A Press
 
 def run(scratch: Path) -> Iterator[Comparison]:
     yield from _tables(scratch)
+    yield from _one_person(scratch)
     yield from _other_sources(scratch)
 
 
@@ -39,6 +41,18 @@ def _tables(scratch: Path) -> Iterator[Comparison]:
     growth = f"{second.ours.wall / first.ours.wall:.1f} times as long as 1,580"
     yield Comparison(second.job, second.ours, second.peer_name, second.peer, growth)
     yield _compare("`merge`, 1,580 people with 15,800", "merge", *map(_database, (small, large)))
+
+
+def _one_person(scratch: Path) -> Iterator[Comparison]:
+    """Each of a person's texts is looked for in all their others."""
+    texts = [
+        "John Smith was born in a town. " + row["text"].replace(row["name"].split()[-1], "Smith")
+        for row in islice(real_biographies(), 1000)
+    ]
+    rows = [json.dumps({"name": "John Smith", "text": text[:5000]}) + "\n" for text in texts]
+    for count in (100, 1000):
+        (path := scratch / f"smith-{count}.jsonl").write_text("".join(rows[:count]))
+        yield _compare(f"`import`, {count:,} texts of one person", "table", path)
 
 
 def _other_sources(scratch: Path) -> Iterator[Comparison]:

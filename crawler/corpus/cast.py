@@ -102,7 +102,8 @@ class Cast:
             if own.matches(name) and own.is_other_ruler(part):
                 return name_key(part), ""
             if own.matches(name):
-                is_longer = name[0] in own.given and not (own.surnames | own.given) >= set(name)
+                added = (one for one in name[1:] if not own.has_given(one))
+                is_longer = name[0] in own.given and any(one[0] not in own.given for one in added)
                 return OWN, " ".join(name) if is_longer or not surnames else ""
             if surnames and self._capitalised[name[-2]]:
                 others.append(" ".join(name[-3:]))

@@ -137,8 +137,14 @@ class NameMatcher:
         if not name:
             return False
         *given, last = name
+        if not given and any(
+            last == "".join(word[0] for word in one) for one in self.forms if one[2:]
+        ):
+            return True  # JFK
         if last not in self.surnames:
             return len(last) > 2 and self.given.issuperset(name)
+        # A middle initial proves nothing: John F. Kennedy, Robert F. Kennedy.
+        given[1:] = (word for word in given[1:] if word[1:])
         return not given or not self.has_given_with(last) or any(map(self.has_given, given))
 
     def is_other_ruler(self, name: str) -> bool:

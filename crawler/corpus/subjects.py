@@ -126,6 +126,7 @@ class _Reading:
         lives = self._headed_lives()
         most = max((count for key, count in cast.total.items() if key != OWN), default=0)
         is_of_others = cast.total[OWN] < most and self._length(lives) > 0.9 * sum(self._words)
+        is_of_others = is_of_others and OWN not in cast.openings.values()
         if OWN in lives.values() or (is_of_others and len(set(lives.values())) > 1):
             return list(self._in_collection(lives))
         if namesake:
@@ -174,7 +175,22 @@ class _Reading:
         for key, group in groupby(self._whole, lives.get):
             chapter = _range(group)
             previous = key or previous
-            yield from [_Stretch(key, chapter)] if key else self._best_reading(chapter, previous)
+            if key == OWN:
+                yield from self._unheaded_life(chapter)
+            elif key:
+                yield _Stretch(key, chapter)
+            else:
+                yield from self._best_reading(chapter, previous)
+
+    def _unheaded_life(self, chapter: range) -> Iterator[_Stretch]:
+        """Another life may open after the person's last naming, under a heading that was missed."""
+        cast = self._cast
+        last = max((at for at in chapter if cast.presence[at]), default=chapter[-1])
+        for at in range(last + 1, chapter.stop):
+            rest = range(at, chapter.stop)
+            if at in cast.openings and self._length(rest) >= _SHORTEST_DIGRESSION:
+                yield _Stretch(cast.openings[at], rest)
+                return
 
     def _best_reading(self, paragraphs: range, first_key: str | None) -> list[_Stretch]:
         best = _Path(0, first_key or NOBODY, paragraphs.start, None)

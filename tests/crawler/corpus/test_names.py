@@ -42,6 +42,7 @@ def test_a_peer_goes_by_the_title():
         ("Thomas Arnold", ["Dr. Arnold", "Tom Arnold", "T. Arnold"], ["Matthew Arnold"]),
         ("Joan of Arc", ["Joan", "Saint Joan of Arc"], ["Arc"]),
         ("Emma Thompson", ["Dame Emma Thompson DBE"], ["Sophie Thompson"]),
+        ("John F. Kennedy", ["JFK", "Jack Kennedy"], ["RFK", "Robert F. Kennedy"]),
         ("C. S. Lewis", ["Clive Staples Lewis"], ["Warren Lewis"]),
     ],
 )

@@ -57,6 +57,15 @@ def test_relatives_in_one_book_are_told_apart_by_its_headings(names):
     assert list(map(trades, texts)) == [["baker"], ["miller"]]
 
 
+def test_a_life_whose_heading_is_missing_does_not_join_the_one_before():
+    marsh = LIVES[1]._replace(text=LIVES[1].text + "\n\n" + LIVES[1].text.partition("\n\n")[2])
+    book = bound([LIVES[0], marsh, LIVES[2]], "A name in capitals").replace("OWEN MARSH", "")
+    assert list(map(trades, used_text(book, ["Henry Pell", "Owen Marsh"]))) == [
+        ["baker"],
+        ["miller"],
+    ]
+
+
 def test_import_says_what_it_took_and_the_user_can_overrule_it(cli):
     Path("lives.txt").write_text(bound(LIVES, "A name in capitals"))
     result = cli("import", "lives.txt", "--name", "Owen Marsh")
