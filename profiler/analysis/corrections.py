@@ -137,7 +137,8 @@ def store_sentence_corrections(
             first = None if blind is None else facets_text(blind)
             db.conn.execute(
                 """INSERT INTO statement_corrections VALUES (?, ?, ?, ?, ?, ?)
-                   ON CONFLICT DO UPDATE SET kind = excluded.kind, facets = excluded.facets,
+                   ON CONFLICT (person_id, sentence) DO UPDATE SET
+                       kind = excluded.kind, facets = excluded.facets,
                        blind_facets = coalesce(excluded.blind_facets, blind_facets),
                        weight = coalesce(excluded.weight, weight)""",
                 [person.id, sentence, kind, facets_text(facets), first, weight],
