@@ -189,7 +189,8 @@ def _say_written(paths: list[Path]) -> None:
     files = [path.name for path in paths if path.suffix not in (".pdf", ".svg")]
     if figures := sum(path.suffix == ".pdf" for path in paths):
         files.append(f"{counted(figures, 'figure')} as PDF and SVG")
-    say(f"Wrote {listed(files)} in {paths[0].parent}.")
+    folder = paths[0].parent
+    say(f"Wrote {listed(files)}{'' if folder == Path() else f' in {folder}'}.")
 
 
 def _print_conclusion(found: "Cohort") -> None:

@@ -90,19 +90,10 @@ def plots(cohort: Cohort) -> Iterator[Plot]:
 
 def _effects(panels: Sequence[Sequence[Association]], figure: Figure) -> None:
     [row] = figure.subplots(1, len(panels), squeeze=False)
-    ends = [
-        abs(end)
-        for panel in panels
-        for one in panel
-        for end in (
-            one.adjusted.beta.low,
-            one.adjusted.beta.high,
-            one.raw.beta.low,
-            one.raw.beta.high,
-        )
-    ]
+    betas = [effect.beta for panel in panels for one in panel for effect in (one.adjusted, one.raw)]
     # One wild interval, of a facet that few people have, must not squash the rest.
-    reach = min(np.nanmax([0.25, *ends]), 1) * 1.05
+    ends = [min(max(-one.low, one.high), max(abs(one.value), 1)) for one in betas]
+    reach = np.nanmax([0.25, *ends]) * 1.05
     for axes, panel in zip(row, panels, strict=True):
         first = panel[0]
         _scales(axes, [one.trait for one in panel], labelled=axes is row[0])
@@ -139,7 +130,7 @@ def _distributions(
             # The interval of two people's mean would run far off the scale.
             means.append(mean_of(scores) if len(own) > 2 else Estimate())
         axes.axvline(0, color=RULE, linewidth=0.8, zorder=0)
-        _intervals(axes, means, 0.35, INK, INK)
+        _intervals(axes, means, 0.35, INK, "white")
         labels = [
             fill(f"{name} ({len(members):,})", 20, max_lines=3, placeholder="…")
             for name, members in groups

@@ -112,5 +112,5 @@ def _change(one: Association) -> str:
     among = " ({} against {})".format(*_sides(one)) if one.level else ""
     return (
         f"The association with {title(one.trait).lower()}{among} {fate}: it is {raw:+.2f} raw and "
-        f"{adjusted:+.2f} adjusted, mostly because of {cause}."
+        f"{adjusted:+.2f} adjusted. Allowing for {cause} moves it most."
     )

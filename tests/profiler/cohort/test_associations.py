@@ -88,7 +88,7 @@ def test_an_association_that_length_explains_is_said_not_to_hold(cli, db):
     shown = " ".join(cli("cohort", "--rating", "rank").out.split())
     assert "no trait or facet goes with rank" in shown
     change = shown.partition("The association with conscientiousness does not hold")[2]
-    assert "mostly because of the length of the text" in change[:130]
+    assert "Allowing for the length of the text moves it most" in change[:140]
 
 
 def test_a_real_difference_between_groups_holds(cli, db):
