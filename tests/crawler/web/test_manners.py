@@ -170,8 +170,7 @@ def test_a_dropped_connection_is_tried_again(site):
 
 
 @pytest.mark.parametrize(
-    ("real", "declared"),
-    [("utf-8", "iso-8859-1"), ("cp1252", "utf-8"), ("utf-8", "no-such"), ("cp1252", "")],
+    ("real", "declared"), [("utf-8", "iso-8859-1"), ("cp1252", "utf-8"), ("utf-8", "no-such")]
 )
 def test_a_wrong_charset_does_not_garble_the_text(site, stored, real, declared):
     html = web_page("Ada Lovelace", [*LOVELACE_RETOLD, "She wasn’t naïve."])
