@@ -64,7 +64,7 @@ def _lexicon(entries: list[Entry], parts_of_speech: Mapping[str, str]) -> Lexico
     loadings: dict[str, dict[str, float]] = {}
     for place, term, category, weight, _ in (entry for entry in entries if entry.weight):
         _check_term(place, term)
-        if not re.search("[a-zà-ÿ]", term):
+        if any(map(str.isalpha, term)) and not re.search("[a-zà-ÿ]", term):
             raise LexiconError(f'{place}: "{term}" is not a word in the Latin alphabet')
         if "*" in term[:-1]:
             raise LexiconError(f'{place}: in "{term}", only the last word may end in *')

@@ -11,7 +11,7 @@ _DECLARATION = re.compile(r"(\d{1,9})\s+(\S.*?)(?: \([^()]{5,}\))?")
 # LIWC2007: "<of>131/125" is 131 before "of" and else 125. "(02 134)125/464" is 125 after a word of
 # category 2 or 134 and else 464.
 _CODE = re.compile(
-    r"(?:<(?P<next>[^<>]{1,60})> ?|\((?P<after>[\d ]{1,200})\) ?)?"
+    r"(?:<(?P<next>[^<>]{1,60})> ?|\((?P<after>[\d\s]{1,200})\) ?)?"
     r"(?P<then>\d{1,9})(?:/(?P<otherwise>\d{1,9}))?"
 )
 _CODES = re.compile(rf"(?:[\s,]+{re.sub(r'[?]P<[a-z]+>', '?:', _CODE.pattern)})++[\s,]*")

@@ -32,8 +32,8 @@ _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _BREAK = re.compile(r"</?(?:blockquote|p|div|poem|center)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<br\b[^<>]*>()|</?[a-z][a-z0-9]*+(?:\s[^<>]*|/)?>", re.IGNORECASE)
 _RAISED = re.compile(r"(?<=(...))<sup>([^<>]{1,20})</sup>")
-_BEFORE_A_WORD = re.compile(r"[\w,;] \Z")
-_AFTER_A_WORD = re.compile(r" [a-z]")
+_SENTENCE_SO_FAR = re.compile(r"\S ['\"“]*\Z")
+_SENTENCE_GOES_ON = re.compile(r" [a-z]")
 _WORDS = re.compile(r"[A-Za-z]?[a-z][^\d{}/_]*")
 _SENTENCE = re.compile(r"[a-z] [a-z]+ \S.{0,2000}?[.!?][\"”']*(?:\s|$)")
 _POINTER = re.compile(r":+\s*''.*''\s*$")
@@ -107,10 +107,10 @@ def _expanded(source: str) -> str:
             while opener != _OPENERS[token]:
                 opener, parts = stack.pop()
                 inside = "".join(parts) + inside
-            before = "".join(part[-2:] for part in stack[-1][1][-3:])
-            after = _AFTER_A_WORD.match(tokens[at + 1]) if not before.strip() else None
-            in_sentence = after or _BEFORE_A_WORD.search(before)
-            shown = _template(inside, bool(in_sentence)) if opener == "{{" else _link(inside)
+            if opener == "{{":
+                shown = _template(inside, stack[-1][1][-3:], tokens[at + 1])
+            else:
+                shown = _link(inside)
             stack[-1][1].append(shown.replace("|", "&#124;").replace("=", "&#61;"))
     return "".join(part for _, parts in stack for part in parts)
 
@@ -123,7 +123,7 @@ def _link(inside: str) -> str:
     return "" if unseen else label or target.lstrip(":")
 
 
-def _template(inside: str, in_sentence: bool) -> str:
+def _template(inside: str, before: list[str], after: str) -> str:
     name, *given = re.sub(r"(?i)^formatnum:", "formatnum|", inside).split("|")
     form = _form(name.strip().lower().replace("_", " ")[:60])
     if form == "" or not (form or given):
@@ -134,7 +134,7 @@ def _template(inside: str, in_sentence: bool) -> str:
         if equals:
             arguments[key.strip()] = value.strip()
     if form is None:
-        return _wrapped_words(arguments, unnamed, in_sentence)
+        return _wrapped_words(arguments, unnamed, _is_in_sentence(before, after))
     year, month, day = [*unnamed, "", "", ""][:3]
     if re.fullmatch(r"0?[1-9]|1[0-2]", month):
         arguments["date"] = f"{day.lstrip('0')} {calendar.month_name[int(month)]} {year}".strip()
@@ -143,6 +143,12 @@ def _template(inside: str, in_sentence: bool) -> str:
     return _ARGUMENT.sub(
         lambda keys: next(filter(None, map(arguments.get, keys[1].split("|"))), ""), form
     )
+
+
+def _is_in_sentence(before: list[str], after: str) -> bool:
+    ending = "".join(part[-2:] for part in before)
+    opens = not ending.strip() or ending.endswith(". ")
+    return bool(_SENTENCE_GOES_ON.match(after) if opens else _SENTENCE_SO_FAR.search(ending))
 
 
 def _wrapped_words(arguments: dict[str, str], unnamed: list[str], in_sentence: bool) -> str:
@@ -181,5 +187,5 @@ def _plain(text: str) -> str:
     text = text.replace("'''''", "").replace("'''", "").replace("''", "")
     if "__" in text:
         text = re.sub(r"__[A-Z]+__", "", text)
-    text = " ".join(html.unescape(text).split())
-    return EMPTY_BRACKETS.sub("", text) if "(" in text else text
+    text = html.unescape(text)
+    return EMPTY_BRACKETS.sub("", " ".join(text.split())) if "(" in text else text
