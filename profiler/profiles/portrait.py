@@ -120,6 +120,7 @@ class Portrait:
             words=sum(one.words for one in pages),
             statements=_statements(balance),
             traits={trait: scores[trait] for trait in TRAITS},
+            urls=[one.page.url for one in pages],
         )
 
     def _evidence(self, balance: Balance, only: str | None = None) -> dict[str, list[Evidence]]:

@@ -102,6 +102,7 @@ class Portion:
     words: int
     statements: int
     traits: dict[str, Score]
+    urls: Sequence[str] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,10 @@ class Profile:
     #: None where there is too little text, or the wrong kind. `reason` then says which.
     traits: dict[str, TraitScore] | None = field(repr=False)
     reason: str | None
+    #: What tells the person from a namesake, where it is known.
+    description: str | None = None
+    born: int | None = None
+    died: int | None = None
     #: The number of distinct statements.
     statements: int = 0
     #: What found them: "shipped", or "llm" and the name of the user's language model.
