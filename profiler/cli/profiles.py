@@ -138,6 +138,8 @@ def _printed(profiles: "Iterable[Profile]", model: "Model", form: str) -> "Itera
     for profile in profiles:
         if form == "csv":
             dump_csv(sys.stdout, [map(profile_row(profile).get, columns)])
+        elif form:
+            print_json(profile)
         else:
-            (print_json if form else print_profile)(profile)
+            print_profile(profile, model)
         yield profile

@@ -1,42 +1,76 @@
 """What the terminal and the page both say about a profile."""
 
+import math
 from collections.abc import Mapping, Sequence
-from itertools import chain, zip_longest
 
 from lexicon.traits import FACETS, TRAITS
-from profiler.analysis.biography import CitedMention
 from profiler.models.model import Model
-from profiler.profiles.records import CLEAR, CONTESTED, NOTHING_SAID, THIN, Evidence, Profile, Score
+from profiler.profiles.records import (
+    CLEAR,
+    CONTESTED,
+    NOTHING_SAID,
+    THIN,
+    Disagreement,
+    Evidence,
+    Portion,
+    Profile,
+    Score,
+)
+from profiler.progress import counted, listed
 from profiler.traits import POLES, title
 
-_FACETS_NAMED = 5
+_FACETS_NAMED = 6
 _DISPUTES_NAMED = 2
+# One statement may be a misreading, so the summary rests nothing on fewer than this.
+_FEWEST_NAMED = 2
 # A profile is thin when this many of its traits have too little said of them.
 _THIN_TRAITS = 3
+_NO_VERDICT = {CONTESTED: CONTESTED, THIN: "too little said", NOTHING_SAID: NOTHING_SAID}
 
 
 def summary(name: str, scores: Mapping[str, Score]) -> list[str]:
     """A few plain sentences. `scores` has the portrait's score of every trait and facet."""
+    name = name or "this person"
     if not any(scores[trait].statements for trait in TRAITS):
-        return [f"The sources say nothing of what {name or 'this person'} is like."]
-    facets = sorted(FACETS, key=lambda facet: -abs(scores[facet].score))
-    clear = [facet for facet in facets if scores[facet].support == CLEAR]
-    # A trait can be clear from single remarks on several of its facets.
-    told = {FACETS[facet].trait for facet in clear}
-    clear += [one for one in TRAITS if scores[one].support == CLEAR and one not in told]
-    words = [_poles(scale)[scores[scale].score > 0] for scale in clear[:_FACETS_NAMED]]
-    said = [f"The sources describe {name or 'this person'} as {_listed(words)}."] if words else []
-    contested = [facet for facet in facets if scores[facet].support == CONTESTED]
-    contested.sort(key=lambda facet: -min(scores[facet].for_high, scores[facet].for_low))
-    if contested:
-        both = ["as {1} and as {0}".format(*_poles(one)) for one in contested[:_DISPUTES_NAMED]]
-        said.append(f"They show {name or 'this person'} both {', and both '.join(both)}.")
-    if not words:
-        opening = f"The sources give no clear picture of {name or 'this person'}."
-        said = [opening, *said]
+        return [f"The sources say nothing of what {name} is like."]
+    clear = _strongest(scores, CLEAR)[:_FACETS_NAMED]
+    said = [f"The sources give no clear picture of {name}."]
+    if clear:
+        said = [f"The sources show {name} as {_leanings(scores, clear)}."]
+    disputed = [
+        "as {1} and as {0}".format(*poles(scale))
+        for scale in _strongest(scores, CONTESTED)
+        if min(scores[scale].for_high, scores[scale].for_low) >= _FEWEST_NAMED
+    ]
+    if disputed:
+        said.append(f"They show {name} both {', and both '.join(disputed[:_DISPUTES_NAMED])}.")
+    hinted = [
+        scale
+        for scale in _strongest(scores, THIN)
+        if scale in FACETS and scores[scale].statements >= _FEWEST_NAMED
+    ][: _FACETS_NAMED - len(clear)]
+    if hinted:
+        said.append(f"There are signs of someone {_leanings(scores, hinted)}, but too few to say.")
     if silent := [title(one).lower() for one in TRAITS if scores[one].support == NOTHING_SAID]:
-        said.append(f"Nothing is said of {_listed(silent, 'or')}.")
+        said.append(f"Nothing is said of {listed(silent).replace(' and ', ' or ')}.")
     return said
+
+
+def _strongest(scores: Mapping[str, Score], support: str) -> list[str]:
+    """The facets with that support, and then each trait that has it from scattered remarks."""
+    facets = [one for one in FACETS if scores[one].support == support]
+    if support == CONTESTED:
+        facets.sort(key=lambda one: -min(scores[one].for_high, scores[one].for_low))
+        return facets
+    facets.sort(key=lambda one: -abs(scores[one].score))
+    told = {FACETS[facet].trait for facet in facets}
+    return facets + [one for one in TRAITS if scores[one].support == support and one not in told]
+
+
+def _leanings(scores: Mapping[str, Score], scales: Sequence[str]) -> str:
+    words = (poles(scale)[scores[scale].score > 0] for scale in scales)
+    # "Fond of the arts and vain" would stumble, so such a phrase goes last.
+    return listed(sorted(dict.fromkeys(words), key=lambda word: " " in word))
 
 
 def advice(scores: Mapping[str, Score]) -> str | None:
@@ -49,32 +83,135 @@ def advice(scores: Mapping[str, Score]) -> str | None:
     )
 
 
-def _poles(scale: str) -> tuple[str, str]:
+def poles(scale: str) -> tuple[str, str]:
+    """What a person is called at the low pole of a trait or facet, and at the high one."""
     return (FACETS[scale].low, FACETS[scale].high) if scale in FACETS else POLES[scale]
 
 
-def _listed(words: Sequence[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def identity(profile: Profile) -> str:
+    """What tells the person from a namesake: ``1815–1852, English mathematician``."""
+    born, died = (
+        f"{abs(year)}{' BC' * (year < 0)}" if year else "" for year in (profile.born, profile.died)
+    )
+    years = f"{born}–{died}" if born and died else f"born {born}" if born else ""
+    years = years or (died and f"died {died}")
+    description = profile.description or ""
+    # Wikidata's descriptions often end in the years.
+    dated = years and all(year.removesuffix(" BC") in description for year in (born, died))
+    return description if dated else ", ".join(filter(None, [description, years]))
+
+
+def extent(profile: Profile) -> str:
+    return (
+        f"{counted(profile.statements, 'statement')} about character, in "
+        f"{counted(profile.words, 'word')} from {counted(len(profile.by_source), 'source')}"
+    )
+
+
+def result(scale: str, score: Score) -> str:
+    """What the statements come to: ``low (reserved)``, a facet's ``kind``, or why neither."""
+    if score.verdict == "unclear":
+        return _NO_VERDICT[score.support]
+    word = poles(scale)[score.verdict == "high"]
+    return word if scale in FACETS else f"{score.verdict} ({word})"
+
+
+def tally(scale: str, score: Score) -> str:
+    """The statements on each side, the larger first: ``5 for kind, 1 for unkind``."""
+    sides = zip((score.for_low, score.for_high), poles(scale), strict=True)
+    return ", ".join(f"{count} for {word}" for count, word in sorted(sides, reverse=True) if count)
+
+
+def chance(score: Score) -> str:
+    """A fitted model's probability, of the likelier side so that it reads as what it is."""
+    side, likelier = (
+        ("high", score.probability) if score.score > 0 else ("low", 1 - score.probability)
+    )
+    return f"{min(likelier, 0.99):.0%} chance of {side}"
+
+
+def percentile(rank: float) -> str:
+    whole = round(rank)
+    ending = "th" if whole in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(whole % 10, "th")
+    return f"{whole}{ending} percentile"
+
+
+def log_odds(score: Score, digits: int = 2) -> str:
+    value, low, high = (f"{one:+z.{digits}f}" for one in (score.score, *score.score_interval))
+    return f"{value} [{low}, {high}]"
+
+
+def least_score(threshold: float) -> str:
+    least = math.log(threshold / (1 - threshold)) if threshold < 1 else math.inf
+    return f"a score of {least:.2f} on either side of 0"
+
+
+def reading_of(evidence: Evidence) -> str:
+    """What a sentence was taken to say of its trait: ``kind, modest``."""
+    facets = [
+        one.facet
+        for one in evidence.facets
+        if (one.trait, one.pole) == (evidence.trait, evidence.pole)
+    ]
+    return ", ".join(poles(scale)[evidence.pole == "high"] for scale in facets or [evidence.trait])
+
+
+def place(evidence: Evidence) -> str:
+    """When a sentence was published, and where in its source it stands."""
+    if not evidence.source:
+        return ""
+    return ", ".join(filter(None, [evidence.date or "undated", evidence.locator]))
+
+
+def dates(portion: Portion) -> str:
+    return " to ".join(dict.fromkeys(portion.dates or ["undated"]))
+
+
+def size(portion: Portion) -> str:
+    return f"{counted(portion.statements, 'statement')} in {counted(portion.words, 'word')}"
+
+
+def dispute(disagreement: Disagreement) -> str:
+    scale = disagreement.facet or disagreement.trait
+    low, high = poles(scale)
+    return f"{title(scale)}: {high} or {low}?"
+
+
+def purpose(model: Model) -> str:
+    """What a fitted model's scores are, since a reader would take them for the sources' word."""
+    needs = model.scorer.needs
+    predicted = f"how the person would be labelled in {model.trained_on['labels']}"
+    if "described_as" in model.trained_on:
+        predicted = "how an online crowd would type the person"
+    basis = "the trait words that are used of them"
+    if needs.topics:
+        basis = "the whole text, and so largely from their career"
+    elif needs.adjectives:
+        basis = "the trait adjectives anywhere in the text, whomever those describe"
+    return (
+        f"The {model.method} method predicts {predicted}, from {basis}. "
+        "Its verdicts can differ from what the sources say."
+    )
 
 
 def trust(model: Model, profile: Profile | None = None) -> str:
-    """How well the model did in its own cross-validation, in a few sentences."""
+    """How far the scores can be trusted. A fitted model gives its own cross-validation."""
     if not model.scorer.needs.labels:
         return (
             "A portrait weighs the statements that an automatic reader found. It misses some and "
-            f"misreads others, so check the sentences. Percentiles are among {model.reference_set}."
+            "misreads others, so check the sentences."
         )
-    mean = {measure: figures["mean"] for measure, figures in model.performance.items()}
     said = f"The {model.method} model learned from {model.trained_on['people']:,} labelled people."
-    if mean["accuracy"] is not None:
+    right, guessed = model.performance["accuracy"], model.performance["majority_baseline"]
+    figures = [
+        f"{right[trait]:.0%} ({guessed[trait]:.0%}) on {title(trait).lower()}"
+        for trait in model.traits
+        if None not in (right[trait], guessed[trait])
+    ]
+    if figures:
         said += (
-            f" On those it had not seen, it was on the right side {mean['accuracy']:.0%} of the "
-            f"time, where always guessing the larger class gives {mean['majority_baseline']:.0%}."
-        )
-    if mean["verdict_accuracy"] is not None:
-        said += (
-            f" It gave a verdict in {mean['verdict_share']:.0%} of cases, and "
-            f"{mean['verdict_accuracy']:.0%} of those were right."
+            f" For those it had not seen, it was on the right side for {listed(figures)}. The "
+            "figures in brackets come from always guessing the larger class."
         )
     if profile and profile.held_out:
         said += " This person was among them, and is scored by a fold that never saw them."
@@ -91,27 +228,3 @@ def read_by(model: Model, reader: str | None) -> str:
     if model.scorer.needs.labels:
         caution = " The model learned from another reader's, so its accuracy may differ."
     return f"Statements were found by {said}.{caution if differs else ''}" if reader else ""
-
-
-def both_ways(evidence: Sequence[Evidence], trait: str, count: int) -> list[Evidence]:
-    """The clearest few, one a sentence, taking from each pole in turn so that neither is hidden.
-
-    The trait's own markers go before those that load on it only in second place.
-    """
-    evidence = [one for one in evidence if one.trait == trait] or evidence
-    distinct = {(one.sentence, one.pole): one for one in reversed(evidence)}
-    ranked = [one for one in evidence if distinct[one.sentence, one.pole] is one]
-    first = [one for one in ranked if one.pole == ranked[0].pole]
-    other = [one for one in ranked if one.pole != ranked[0].pole]
-    return [one for one in chain(*zip_longest(first, other)) if one][:count]
-
-
-def around_word(mention: CitedMention | Evidence, reach: int = 10_000) -> tuple[str, str, str]:
-    """The sentence before the word, the word, and the rest. A long side is cut at a space."""
-    end = mention.start + len(mention.word)
-    before, after = mention.sentence[: mention.start], mention.sentence[end:]
-    if len(before) > reach:
-        before = "… " + before[-reach:].partition(" ")[2]
-    if len(after) > reach:
-        after = after[:reach].rpartition(" ")[0] + " …"
-    return before, mention.word, after

@@ -1,12 +1,16 @@
+// What Back should find as it was left. A link within the page starts an entry without it.
+const remembered = { ...history.state };
+const remember = (values) => history.replaceState(Object.assign(remembered, values), "");
+addEventListener("hashchange", () => remember({}));
+
 // A table with class "sortable" sorts by any heading. A cell's data-value outranks its text.
-for (const heading of document.querySelectorAll("table.sortable thead th")) {
+for (const [place, heading] of document.querySelectorAll("table.sortable thead th").entries()) {
   if (!heading.textContent.trim()) continue;
   const button = document.createElement("button");
   button.append(...heading.childNodes);
   heading.append(button);
-  heading.addEventListener("click", () => {
+  const sort = (sign) => {
     const body = heading.closest("table").tBodies[0];
-    const sign = heading.ariaSort === "ascending" ? -1 : 1;
     for (const other of heading.parentElement.children) other.ariaSort = null;
     heading.ariaSort = sign > 0 ? "ascending" : "descending";
     const value = (row) => {
@@ -16,7 +20,10 @@ for (const heading of document.querySelectorAll("table.sortable thead th")) {
     const order = (a, b) =>
       a === "" || b === "" ? (a === "") - (b === "") : sign * (isNaN(a - b) ? a.localeCompare(b) : a - b);
     for (const row of [...body.rows].sort((a, b) => order(value(a), value(b)))) body.append(row);
-  });
+    remember({ sorted: { place, sign } });
+  };
+  heading.addEventListener("click", () => sort(heading.ariaSort === "ascending" ? -1 : 1));
+  if (remembered.sorted?.place === place) sort(remembered.sorted.sign);
 }
 
 // An input with data-filters="ID" hides the rows of that table that lack any of its words.

@@ -1,7 +1,6 @@
 """The portrait's own logic, with a reader that is told the answers."""
 
 import math
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,41 +10,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import profiler
-from lexicon.sentences import sentence_spans
-from lexicon.statements import CODINGS, Coding, Statement
+from lexicon.statements import CODINGS
 from lexicon.traits import FACETS
 from profiler.analysis.corrections import Correction, store_corrections
 from profiler.models.balance import SOURCE_CORRELATION
-from tests.corpora import life, placeholder
+from tests.corpora import life
+from tests.tagged import TagReader, deeds
 
 NAME = "Subject Alpha"
-
-
-class TagReader:
-    """Takes "[compassion high]" in a sentence at its word."""
-
-    field, cost, name = "statements", 1, "tags"
-
-    def __init__(self, confidence=1.0):
-        self.confidence = confidence
-
-    def version(self, person):
-        return str(self.confidence)
-
-    def find(self, pages):
-        return [list(self._read(text)) for text, _ in pages]
-
-    def _read(self, text):
-        for start, end in sentence_spans(text):
-            if tags := re.findall(r"\[(\w+?) ?(high|low)\]", text[start:end]):
-                codings = tuple(Coding(*tag) for tag in tags)
-                yield Statement(text[start:end], start, "habit", codings, self.confidence)
-
-
-def deeds(tag, count, first=0):
-    """Sentences with that tag, none of which repeats another."""
-    words = (placeholder(number).split()[1].lower() for number in range(first, first + count))
-    return [f"He did {word} and {word}x and {word}y [{tag}]." for word in words]
 
 
 @pytest.fixture(scope="module")

@@ -75,7 +75,9 @@ def test_offline_an_unknown_name_gets_a_near_one(cli, examples, name):
 def test_a_profile_cites_its_sentences_and_says_once_what_it_is(cli, examples, method):
     shown = " ".join(cli("score", "Isaac Newton", "--method", method).out.split())
     assert shown.count(CAVEAT) == 1
-    assert re.search(r"Extraversion 0\.\d\d (high|low|unclear) .*\*\w+\*.*\[1\]", shown)
+    assert f"The {method} method predicts" in shown
+    assert re.search(r"Extraversion (high|low|unclear) .* [5-9]\d% chance of (high|low)", shown)
+    assert re.search(r"\*\w+\*.*Isaac_Newton.html", shown)
 
 
 @pytest.mark.parametrize("method", ["described", "full"])
