@@ -68,8 +68,9 @@ def _print_traits(profile: Profile, traits: Mapping[str, TraitScore], model: Mod
         low, high = POLES[trait]
         shown = fitted or score.statements
         scale = _scale(score) if shown else "·" * (_SCALE_STEPS + 1)
-        result = score.verdict if fitted else wording.result(trait, score).partition(" (")[0]
-        _print_row(title(trait), f"{_bold(f'{result:<15}')}{low:>11} {scale} {high}")
+        plain = fitted or score.verdict != "unclear"
+        result = score.verdict if plain else wording.result(trait, score)
+        _print_row(title(trait), f"{_bold(f'{result:<16}')}{low:>11} {scale} {high}")
         if shown:
             basis = wording.chance(score) if fitted else wording.tally(trait, score)
             _print_row("", f"{basis}; {wording.percentile(score.percentile)}")
