@@ -20,6 +20,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+# Long enough to sit out the steps of a large evaluation that need no workers.
+_IDLE_SECONDS = 300
 # Each worker has a core, so the linear algebra inside it must not start threads of its own.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 # loky takes a worker that has grown by 300 MB for a leak, and restarts it with a warning.
@@ -113,6 +115,10 @@ def _local_pool() -> "tuple[Executor, int] | None":
     if (workers := worker_count()) == 1:
         return None
     executor = loky.get_reusable_executor(
-        workers, timeout=60, env=_WORKER_ENVIRONMENT, initializer=follow, initargs=(os.getpid(),)
+        workers,
+        timeout=_IDLE_SECONDS,
+        env=_WORKER_ENVIRONMENT,
+        initializer=follow,
+        initargs=(os.getpid(),),
     )
     return executor, workers

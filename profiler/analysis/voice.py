@@ -1,8 +1,10 @@
 """Tell what a person said from what is said of them."""
 
 import re
+from typing import NamedTuple
 
 from crawler.corpus.pages import StoredPage
+from crawler.people import Person
 from profiler.analysis.biography import Biography
 
 OWN_WORDS = (
@@ -20,19 +22,37 @@ _WINDOWS, _WINDOW_CHARACTERS = 16, 600
 _RATIO = 3
 # For each character: about one word in a hundred.
 _LEAST_SHARE = 0.002
+# An article about someone names them at least this often.
+_FEWEST_NAMINGS = 3
+
+
+class _Voices(NamedTuple):
+    """Counts in a sample of a text."""
+
+    speaker: int
+    named: int
+    third_person: int
+    characters: int
 
 
 def is_own_words(biography: Biography) -> bool:
-    """Whether the text as a whole is a speaker's. A page that the user has kept never is."""
-    pages = [analysed.page for analysed in biography.pages]
+    """Whether the text as a whole is a speaker's, with no page that tells of them or was kept."""
+    person, pages = biography.person, [analysed.page for analysed in biography.pages]
     if any(isinstance(page, StoredPage) and page.decision == "keep" for page in pages):
         return False
-    text = "\n".join(page.text for page in pages)
+    whole = _voices("\n".join(page.text for page in pages), person)
+    if whole.speaker <= max(_RATIO * whole.third_person, _LEAST_SHARE * whole.characters, 2):
+        return False
+    return not any(
+        one.named >= _FEWEST_NAMINGS and one.third_person > _RATIO * one.speaker
+        for one in (_voices(page.text, person) for page in pages)
+    )
+
+
+def _voices(text: str, person: Person) -> _Voices:
     step = max(_WINDOW_CHARACTERS, len(text) // _WINDOWS)
-    windows = [text[at : at + _WINDOW_CHARACTERS] for at in range(0, len(text), step)]
-    sample = "\n".join(windows)
-    speaker = len(_SPEAKER.findall(_QUOTATION.sub("", sample)))
-    names = (word for word in biography.person.name.split() if len(word) > 2 and word.istitle())
+    sample = "\n".join(text[at : at + _WINDOW_CHARACTERS] for at in range(0, len(text), step))
+    names = (word for word in person.name.split() if len(word) > 2 and word.istitle())
     named = max((sample.count(f" {word}") for word in names), default=0)
-    third_person = len(_THIRD_PERSON.findall(sample)) + named
-    return speaker > max(_RATIO * third_person, _LEAST_SHARE * len(sample), 2)
+    speaker = len(_SPEAKER.findall(_QUOTATION.sub("", sample)))
+    return _Voices(speaker, named, len(_THIRD_PERSON.findall(sample)) + named, len(sample))

@@ -73,6 +73,11 @@ class Model:
         people = self.trained_on.get("described_as", f"people in {self.trained_on['labels']}")
         return f"{self.trained_on['people']:,} {people}"
 
+    @property
+    def reader(self) -> str:
+        """The name and version of the reader whose statements it learned from, if any."""
+        return self.trained_on.get("reader") or ""
+
     def fold_of(self, person: Person, text: Features) -> int | None:
         """The fold that never saw a person whom the model was trained on."""
         return self.roster.fold_of(person, text) if self.roster else None
@@ -137,7 +142,8 @@ class Model:
         for measure in ("accuracy", "majority_baseline", "verdict_share", "verdict_accuracy"):
             for trait in [*self.traits, "mean"]:
                 float(self.performance[measure][trait] or 0)
-        str(self.reference_set)
+        if not all(isinstance(one, str) for one in [self.reference_set, self.reader, *self.words]):
+            raise ValueError("text")
 
 
 def _stored(record: Any) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from profiler.stats.intervals import Array
 _VECTOR_VARIANCE = 0.2
 _CUE_VARIANCE = 0.01
 _TOLERANCE = 0.01
-_TINY = 1e-12
+# Texts that are nearly all alike vary by less than this, and would get enormous weights.
+_LEAST_VARIANCE = 1e-6
 
 
 def fit_word_weights(
@@ -67,7 +68,7 @@ def _scaled_basis(X: sparse.csr_array, vectors: Array, cues: Array) -> Array:
     """B. The vectors are half whitened, or the occupations' few directions would drown the rest."""
     texts = X @ vectors
     variances, axes = np.linalg.eigh(texts.T @ texts / X.shape[0])
-    variances = np.maximum(variances, variances.max() * 1e-6 + _TINY)
+    variances = np.maximum(variances, _LEAST_VARIANCE)
     scales = np.sqrt(_VECTOR_VARIANCE / np.sqrt(variances).sum()) / variances**0.25
-    cue_scales = np.sqrt(_CUE_VARIANCE / (np.mean((X @ cues) ** 2, axis=0) + _TINY))
+    cue_scales = np.sqrt(_CUE_VARIANCE / (np.mean((X @ cues) ** 2, axis=0) + _LEAST_VARIANCE))
     return np.hstack([vectors @ (axes * scales), cues * cue_scales], dtype=np.float32)

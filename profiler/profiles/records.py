@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from profiler.analysis.biography import CitedStatement
+from profiler.render.frames import data_frame
 from profiler.stats.intervals import Estimate
 from profiler.traits import CAVEAT, POLES, title
+
+if TYPE_CHECKING:
+    import pandas
 
 #: The values of `support`.
 CLEAR, CONTESTED, THIN, NOTHING_SAID = "clear", "contested", "thin", "nothing said"
@@ -161,6 +166,27 @@ class Profile:
     @property
     def described(self) -> int:
         return sum(self.descriptions.values())
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each trait and then each facet, or none where there are no scores."""
+        scores = {**self.traits, **self.facets} if self.traits else {}
+        return data_frame(
+            [
+                {
+                    "name": self.name,
+                    "trait": one.trait if isinstance(one, FacetScore) else scale,
+                    "facet": scale if isinstance(one, FacetScore) else None,
+                    "score": one.score,
+                    "low": one.score_interval[0],
+                    "high": one.score_interval[1],
+                    "verdict": one.verdict,
+                    "support": one.support,
+                    "for_high": one.for_high,
+                    "for_low": one.for_low,
+                }
+                for scale, one in scores.items()
+            ]
+        )
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""

@@ -222,7 +222,7 @@ def read_by(model: Model, reader: str | None) -> str:
     """Which reader found the statements, and whether the model's own people had another."""
     kind, _, name = (reader or "").partition(" ")
     said = f"the language model {name}" if kind == "llm" else f"the {kind} reader"
-    learned = (model.trained_on.get("reader") or "").rpartition(" ")[0]
+    learned = model.reader.rpartition(" ")[0]
     differs = learned and learned != reader and "llm" in (kind, learned.partition(" ")[0])
     caution = " The reference people had another reader, so percentiles are only a rough guide."
     if model.scorer.needs.labels:

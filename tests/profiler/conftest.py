@@ -12,7 +12,7 @@ from tests.corpora import EXAMPLES, write_planted, write_texts
 def _analysed(folder, *paths):
     with profiler.Database(folder / "profiles.db", create=True) as db:
         profiler.import_paths(db, paths)
-        assert list(profiler.mentions(db))
+        assert list(profiler.statements(db))
         assert list(profiler.matrix(db, "intellect"))
     return folder
 
@@ -58,3 +58,8 @@ def store(cli):
 @pytest.fixture(scope="session")
 def model():
     return profiler.Model.shipped()
+
+
+@pytest.fixture(scope="session")
+def full():
+    return profiler.Model.shipped("full")

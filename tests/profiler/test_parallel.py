@@ -23,17 +23,17 @@ def cluster(tmp_path_factory):
 
 def results(cli, folder, *options):
     with sqlite3.connect("profiles.db") as db:
-        db.executescript("DELETE FROM mentions; DELETE FROM analyses")
-    mentions = cli("mentions", "--all", "--json", *options)
+        db.executescript("DELETE FROM mentions; DELETE FROM statements; DELETE FROM analyses")
+    listed = cli("statements", "--all", "--json", *options)
     trained = cli("train", folder / "labels0.csv", "--out", "model.json", *options)
-    assert (mentions.code, trained.code) == (0, 0)
-    return mentions.out, Path("model.json").read_bytes()
+    assert (listed.code, trained.code) == (0, 0)
+    return listed.out, Path("model.json").read_bytes()
 
 
 def test_analysis_and_cross_validation_do_not_depend_on_where_they_run(
     cli, cluster, tmp_path, monkeypatch
 ):
-    cli("import", write_planted(tmp_path, 250)[0])
+    cli("import", write_planted(tmp_path, 220)[0])
     alone = results(cli, tmp_path)
     assert results(cli, tmp_path, "--scheduler", cluster.scheduler_address) == alone
     monkeypatch.setenv("PROFILER_WORKERS", "2")

@@ -89,3 +89,28 @@ def test_the_lexicon_command_tells_published_from_derived(cli):
 def test_control_characters_never_reach_the_terminal(cli, store):
     store(NAME, life(NAME, "He was shy \x1b]0;title\x07 all his life."))
     assert "\x1b" not in cli("mentions", NAME).out + cli("score", NAME).out
+
+
+def test_a_statement_is_listed_with_its_place_its_facets_and_its_marker(cli, store):
+    text = life(NAME, "He was painfully shy.", "His father was a stern man.")
+    store(NAME, text, url="https://example.org/a", date="1901")
+    [shy] = cli("statements", NAME, "--json").json
+    assert text[shy["offset"] :].startswith(shy["sentence"])
+    assert (shy["kind"], shy["source"], shy["date"]) == ("description", "example.org", "1901")
+    assert shy["facets"][0] == {"facet": "sociability", "trait": "extraversion", "pole": "low"}
+    assert "He was painfully *shy*." in cli("statements", "--all").out
+    piped = cli("statements", "-", "--name", NAME, "--json", stdin=text).json
+    assert [one["offset"] for one in piped] == [shy["offset"]]
+
+
+def test_statements_are_read_once_and_never_for_mentions(cli, store, monkeypatch):
+    texts, find = [], finders.find_statements
+    monkeypatch.setattr(
+        finders, "find_statements", lambda pages: texts.extend(pages) or find(pages)
+    )
+    store(NAME, life(NAME, "He was shy."))
+    cli("mentions", NAME)
+    assert texts == []
+    for command in ("statements", "score", "statements"):
+        assert cli(command, NAME).code == 0
+    assert len(texts) == 1

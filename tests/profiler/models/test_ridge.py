@@ -12,13 +12,13 @@ PEOPLE, WORDS = 60, 30
 BLANK = TopicVocabulary([], np.zeros((WORDS, 2), "f4"), np.zeros((WORDS, 1), "f4"))
 
 
-def fit(X, targets, groups=None, corrected=False):
+def fit(X, targets, groups=None, corrected=False, vocabulary=BLANK):
     groups = np.zeros((PEOPLE, 1)) if groups is None else groups
     return fit_word_weights(
         sparse.csr_array(X),
         X.mean(axis=0, keepdims=True),
         targets,
-        BLANK,
+        vocabulary,
         2.0,
         groups,
         np.array(corrected),
@@ -46,3 +46,11 @@ def test_correcting_for_the_groups_takes_the_weight_off_their_proxy():
     X[:, 0] += group / 2
     plain, corrected = fit(X, np.c_[group, group] * 1.0, np.c_[group, 1 - group], [False, True])[0]
     assert abs(corrected) < plain / 2
+
+
+def test_texts_that_are_all_but_alike_get_weights_that_a_model_can_store():
+    draw = np.random.default_rng(0)
+    X = draw.random(WORDS, "f4") + 1e-6 * draw.random((PEOPLE, WORDS), "f4")
+    known = TopicVocabulary([], draw.random((WORDS, 2), "f4"), draw.random((WORDS, 1), "f4"))
+    weights = fit(X, draw.normal(size=(PEOPLE, 1)), vocabulary=known)
+    assert np.abs(weights).max() < np.finfo(np.float16).max / 100

@@ -23,9 +23,9 @@ def test_halves_share_nothing_and_miss_nothing():
         assert ((first.lengths > 0) != (second.lengths > 0)).all()
 
 
-def test_the_standard_error_is_how_much_a_new_text_would_score_differently(model):
+def test_the_standard_error_is_how_much_a_new_text_would_score_differently(full):
     draw = np.random.default_rng(0)
     texts = [text(draw, np.arange(6000)) for _ in range(60)]
-    real = np.std([model.scorer.log_odds(one) for one in texts], axis=0)
-    stated = np.mean([standard_errors(half_scores(model.scorer, one)) for one in texts], axis=0)
+    real = np.std([full.scorer.log_odds(one) for one in texts], axis=0)
+    stated = np.mean([standard_errors(half_scores(full.scorer, one)) for one in texts], axis=0)
     assert 0.75 < np.mean(stated / real) < 1.3

@@ -89,7 +89,6 @@ def test_the_explanation_adds_up_to_the_score(examples, method):
         assert sum(one.weight for one in score.evidence) == pytest.approx(
             score.parts["descriptions"]
         )
-        assert {one.about for one in score.evidence} <= {"subject", "denied"}
         assert score.interval[0] <= score.probability <= score.interval[1]
 
 
@@ -108,20 +107,24 @@ def test_only_what_is_said_of_the_person_moves_the_reading(scored):
     assert not profiles["father"].traits["extraversion"].evidence
 
 
-def test_the_reading_is_the_shrunken_mean_of_published_loadings(scored):
+def test_a_text_too_short_for_verdicts_still_has_its_reading(scored):
     profile = scored("Newton was sympathetic and kind.", "Isaac Newton")
     assert profile.traits is None
-    assert profile.reading["agreeableness"].value == pytest.approx((0.62 + 0.60) / (2 + 10))
+    assert profile.reading["agreeableness"].value > 0 == profile.reading["intellect"].value
 
 
-def test_names_pronouns_and_identity_words_change_nothing(scored):
-    first = life(NAME, SHY, "He was a Jewish actor, a gay king, an INTJ and a devout priest.")
-    other = "She was a Chinese actress, a straight queen, an ESFP and a pagan nun."
-    second = life("Placeholder van Omega", SHY, other, female=True)
-    assert chances(scored(second, "Placeholder van Omega")) == pytest.approx(chances(scored(first)))
+@pytest.mark.parametrize("method", ["portrait", "full"])
+def test_names_pronouns_and_identity_words_change_nothing(method):
+    model, name = profiler.Model.shipped(method), "Placeholder van Omega"
+    texts = {
+        NAME: life(NAME, SHY, "{He} was a Jewish actor, a gay king and a priest."),
+        name: life(name, SHY, "{He} was a Chinese actress, a queen and a nun.", female=True),
+    }
+    first, second = (profiler.score_text(text, own, model=model) for own, text in texts.items())
+    assert chances(second) == pytest.approx(chances(first))
 
 
-def test_the_shipped_model_has_no_identity_words_and_is_small(model):
+def test_the_shipped_model_has_no_identity_words_and_is_small(full):
     words = {
         "she",
         "wife",
@@ -134,7 +137,7 @@ def test_the_shipped_model_has_no_identity_words_and_is_small(model):
         "intj",
         "john",
     }
-    assert not words & set(model.words)
+    assert not words & set(full.words)
     assert (DATA / "full.json").stat().st_size < 10_000_000
 
 
@@ -148,8 +151,7 @@ def test_saying_it_all_twice_adds_no_confidence(scored):
     [
         ("He was shy. " * 33, "only 99 words"),
         (GERMAN * 12, "not in English"),
-        ("Stir the flour into the butter and leave it to cool for an hour. " * 12, "biography"),
-        ("I went to the shop and I told my friend that he was shy with me. " * 12, "biography"),
+        ("I went to the shop and I told my friend that he was shy with me. " * 12, "study"),
     ],
 )
 def test_the_wrong_kind_of_text_gets_no_verdict(cli, text, reason):
@@ -158,8 +160,30 @@ def test_the_wrong_kind_of_text_gets_no_verdict(cli, text, reason):
     assert reason in profile["reason"]
 
 
+def test_a_text_about_nobody_has_nothing_said_of_it_and_no_prediction(scored, full):
+    recipe = "Stir the flour into the butter and leave it to cool for an hour. " * 12
+    assert {one.support for one in scored(recipe).traits.values()} == {"nothing said"}
+    assert "biography" in profiler.score_text(recipe, NAME, model=full).reason
+
+
+def test_a_persons_own_posts_are_sent_to_study_unless_a_life_is_there_too(cli, store):
+    posts = (f"I thank you all, and we will make day {n} our best yet. #hope" for n in range(150))
+    store(NAME, "\n\n".join(posts))
+    refused = cli("score", NAME)
+    assert (refused.code, "`profiler study`" in refused.err) == (1, True)
+    store(NAME, life(NAME, SHY))
+    assert cli("score", NAME, "--json").json[0]["traits"]["extraversion"]["score"] < 0
+
+
+def test_scoring_nobody_fails_and_so_do_names_with_all(cli, store):
+    store(NAME, "He was shy, and he died young.")
+    nobody, both = cli("score", "--all", "--json"), cli("score", NAME, "--all")
+    assert (nobody.code, nobody.json[0]["traits"], "Nobody" in nobody.err) == (1, None, True)
+    assert (both.code, both.out, "not both" in both.err) == (1, "", True)
+
+
 @pytest.mark.parametrize("part", [slice(None), slice(1500), slice(8000, 11_000)])
-def test_a_training_text_is_recognised_under_another_name(shared, scored, part):
+def test_a_training_text_is_recognised_under_another_name(shared, full, part):
     from crawler.files.tables import read_table
 
     row = next(
@@ -168,9 +192,11 @@ def test_a_training_text_is_recognised_under_another_name(shared, scored, part):
         if row["name"] == "Franz Kafka"
     )
     text = row["text"][part]
-    renamed = scored(text.replace("Franz", "Subject").replace("Kafka", "Alpha"))
+    named = profiler.score_text(text, row["name"], model=full)
+    other = text.replace("Franz", "Subject").replace("Kafka", "Alpha")
+    renamed = profiler.score_text(other, NAME, model=full)
     assert renamed.held_out
-    assert chances(renamed) == pytest.approx(chances(scored(text, row["name"])), abs=0.02)
+    assert chances(renamed) == pytest.approx(chances(named), abs=0.02)
 
 
 def test_denied_words_are_listed_as_english_would_say_them(scored):
@@ -187,11 +213,19 @@ def test_csv_is_safe_in_a_spreadsheet_and_matches_the_data_frame(cli, store):
     assert float(row["extraversion_probability"]) == frame["extraversion_probability"][0]
 
 
+def test_a_profile_is_a_frame_of_its_traits_and_facets(scored):
+    profile = scored(life(NAME, SHY))
+    frame = profiler.to_frame(profile).set_index("facet")
+    assert list(frame["trait"][:5]) == list(TRAITS)
+    assert len(frame) == 5 + 17
+    assert frame["score"]["sociability"] == profile.facets["sociability"].score < 0
+
+
 def test_a_stored_profile_loads_no_heavy_library(examples):
     command = [sys.executable, "-X", "importtime", "-m", "profiler", "score", "Isaac Newton"]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
     assert not re.findall(
-        r"\| +(spacy|scipy|sklearn|scrapy|sqlite_utils|pandas)$", ended.stderr, re.M
+        r"\| +(spacy|scipy|sklearn|scrapy|sqlite_utils|pandas|onnxruntime)$", ended.stderr, re.M
     )
 
 

@@ -27,9 +27,9 @@ def test_every_method_stands_beside_the_baselines_in_one_report(cli, planted, op
         "length",
         "occupation",
         "tf-idf",
-        "reading",
         "paper",
         "described",
+        "portrait",
         "full",
     ]
     assert auc["majority"] == 0.5

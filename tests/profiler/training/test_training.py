@@ -98,7 +98,7 @@ def test_the_matrix_marks_a_traits_markers_whomever_they_describe(cli, store):
         (lambda text: "name,mbti\n", "is not a model file"),
         (lambda text: text[: len(text) // 2], "is not a model file"),
         (lambda text: text.replace('"scorer"', '"other"'), "is not a model file"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "newer adjectival"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "newer adjectival"),
         (lambda text: text.replace('"biographies"', '"authors"'), "a model of authors"),
         (lambda text: "[" * 100_000, "is not a model file"),
     ],
@@ -109,6 +109,22 @@ def test_a_file_that_is_no_usable_model_is_named(cli, examples, change, message)
     result = cli("score", "--all", "--model", "model.json")
     assert result.code == 1
     assert message in result.err
+
+
+@pytest.mark.parametrize("method", ["portrait", "described"])
+def test_a_model_with_any_part_damaged_is_refused_or_still_works(cli, planted, method):
+    cli("train", planted, "--method", method, "--out", "model.json")
+    stored = json.loads(Path("model.json").read_text())
+    wrong_array = {"dtype": "<f8", "shape": [1], "base64": "AAAAAAAA+H8="}
+    parts = [stored, stored["scorer"], stored["trained_on"], stored["roster"] or {}]
+    for part, key in [(one, key) for one in parts for key in one]:
+        intact = part[key]
+        for wrong in (None, "x", [[]], wrong_array):
+            part[key] = wrong
+            Path("damaged.json").write_text(json.dumps(stored))
+            result = cli("score", placeholder(0), "--offline", "--model", "damaged.json")
+            assert result.code == 0 or "Error: " in result.err, (key, wrong)
+        part[key] = intact
 
 
 def test_one_text_under_two_names_is_used_once(cli, examples, store):
