@@ -45,11 +45,16 @@ def _tables(scratch: Path) -> Iterator[Comparison]:
 
 def _one_person(scratch: Path) -> Iterator[Comparison]:
     """Each of a person's texts is looked for in all their others."""
-    texts = [
-        "John Smith was born in a town. " + row["text"].replace(row["name"].split()[-1], "Smith")
+    # A lead would give each its own year of birth, and so make namesakes of them.
+    texts = (
+        row["text"].partition("\n\n")[2].replace(row["name"].split()[-1], "Smith")[:5000]
         for row in islice(real_biographies(), 1000)
+    )
+    rows = [
+        json.dumps({"name": "John Smith", "text": f"John Smith was a man of parts.\n\n{text}"})
+        + "\n"
+        for text in texts
     ]
-    rows = [json.dumps({"name": "John Smith", "text": text[:5000]}) + "\n" for text in texts]
     for count in (100, 1000):
         (path := scratch / f"smith-{count}.jsonl").write_text("".join(rows[:count]))
         yield _compare(f"`import`, {count:,} texts of one person", "table", path)

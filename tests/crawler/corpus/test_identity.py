@@ -2,6 +2,7 @@
 
 from itertools import cycle, permutations
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
@@ -18,7 +19,7 @@ UNDATED = "She kept a notebook of her ideas, and her friends thought her bold."
 
 
 def row(name, text=UNDATED, **cells):
-    return {"name": name, "text": f"{text} {cells}", **cells}
+    return {"name": name, "text": f"{text} It is no. {crc32(repr(cells).encode())}.", **cells}
 
 
 # Each case is a list of people, and each person a list of their records.
