@@ -59,7 +59,7 @@ def weighed_words(score: TraitScore) -> tuple[dict[str, float], dict[str, float]
     """The words that moved a fitted score down, and those that moved it up, the most first."""
     weights: defaultdict[str, float] = defaultdict(float, score.words)
     for one in without_facet(score.evidence):
-        weights[f"{'not ' * (one.about == 'denied')}{one.marker}"] += one.weight
+        weights[f"{one.marker}{' (denied)' * (one.about == 'denied')}"] += one.weight
     ranked = sorted(weights.items(), key=lambda pair: -abs(pair[1]))
     return (
         {word: weight for word, weight in ranked if weight <= -_LEAST_WEIGHT},
