@@ -98,7 +98,7 @@ class Encoder(nn.Module):
 class Screen(nn.Module):
     """A two-way recurrent network over a projection of the encoder's word vectors."""
 
-    def __init__(self, vectors: Tensor, width: int = 64, hidden: int = 64) -> None:
+    def __init__(self, vectors: Tensor, width: int = 96, hidden: int = 96) -> None:
         super().__init__()
         self.register_buffer("vectors", functional.normalize(vectors - vectors.mean(0)).detach())
         self.project = nn.Linear(vectors.shape[1], width)

@@ -22,7 +22,8 @@ from training.statements.texts import training_texts
 
 TEACHER, STUDENT = "FacebookAI/roberta-large", "intfloat/e5-small-v2"
 #: The heads and neurons left after each cut, of 144 and 18,432.
-CUTS = ((120, 12_000), (96, 7_680))
+CUTS = ((120, 12_000), (96, 7_680), (72, 4_608))
+EPOCHS = 5
 
 
 def fit_teacher(examples: Sequence[Example], pretrained: str, epochs: int = 2) -> Teacher:
@@ -63,7 +64,7 @@ def epochs_of(inputs: Inputs, targets: np.ndarray, epochs: int, size: int) -> li
 def cut(encoder: Encoder, inputs: Inputs, targets: np.ndarray, heads: int, neurons: int) -> None:
     batches = epochs_of(inputs, targets, 1, 64)[:150]
     prune(encoder.layers, losses(encoder, inputs, targets, batches), heads, neurons)
-    fit(encoder, inputs, targets, epochs_of(inputs, targets, 1, 256), rate=1.5e-4)
+    fit(encoder, inputs, targets, epochs_of(inputs, targets, 2, 256), rate=2e-4)
 
 
 def fit_screen(encoder: Encoder, examples: Sequence[Example], targets: np.ndarray) -> Screen:
@@ -90,7 +91,7 @@ def main() -> None:
 
     encoder = Encoder(STUDENT, pieces).to(DEVICE)
     inputs = encoder.inputs(examples)
-    fit(encoder, inputs, targets, epochs_of(inputs, targets, 3, 256), rate=2e-4)
+    fit(encoder, inputs, targets, epochs_of(inputs, targets, EPOCHS, 256), rate=2e-4)
     for heads, neurons in CUTS:
         cut(encoder, inputs, targets, heads, neurons)
     fit_screen(encoder, examples, targets).cpu().export(SCREEN)
