@@ -10,7 +10,7 @@ from lexicon.masking import MaskedText
 from lexicon.matching import Matcher, candidates
 from lexicon.mentions import ABOUT, Subject
 from training.attribution.labels import Label, biographies
-from training.attribution.plain import SUBJECT, plain_sentences
+from training.plain import SUBJECT, plain_sentences
 
 
 class Example(NamedTuple):

@@ -4,7 +4,10 @@ A code is "no", or a kind's initial with the strength and then the facets: "d2 c
 """
 
 import json
+import random
+import tomllib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +18,7 @@ from lexicon.mentions import Subject
 from lexicon.reader import context
 from lexicon.statements import CODINGS
 from lexicon.traits import FACETS, KINDS
+from training import plain
 from training.statements.texts import Text, coded
 
 #: A line for each text: its `url`, the code of each statement by its offset, and the offsets of
@@ -22,6 +26,8 @@ from training.statements.texts import Text, coded
 LABELS = Path(__file__).with_name("labels.jsonl")
 #: Lines of "code | context | sentence", written by a model.
 WRITTEN = Path(__file__).with_name("written")
+#: The words that fill the grammar of plain sentences, by their codes.
+WORDS = Path(__file__).with_name("words.toml")
 
 #: The reader's outputs.
 COLUMNS = (
@@ -29,6 +35,7 @@ COLUMNS = (
     *(kind[0] for kind in KINDS),
     *(FACETS[one.facet].code + "+-"[one.sign < 0] for one in CODINGS),
 )
+_OPPOSITE = str.maketrans("+-", "-+")
 _NAMES = {"[S]": "John Smith", "[R]": "Peter Smith", "[X]": "Jones"}
 
 
@@ -94,6 +101,28 @@ def written_examples() -> Iterator[Example]:
             # A line that the splitter cuts otherwise than its writer would be coded wrongly.
             if masked.spans[-1][0] == len(text) - len(sentence):
                 yield Example(*_passage(masked, len(masked.spans) - 1), code, "written")
+
+
+def plain_examples(count: int) -> Iterator[Example]:
+    """Trait words said or denied of the subject or of others, in the grammar's short sentences."""
+    table = tomllib.loads(WORDS.read_text(encoding="utf-8"))
+    slots = {slot: " ".join(poles.values()).split() for slot, poles in table.items()}
+    codes = {
+        word: code
+        for poles in table.values()
+        for code, words in poles.items()
+        for word in words.split()
+    }
+    for marked in islice(plain.marked_texts(random.Random(0), **slots), count):
+        masked = MaskedText(plain.unmarked(marked), plain.SUBJECT)
+        facets = [
+            codes[word.lower()].translate(_OPPOSITE if about == "d" else {})
+            for about, word in plain.MARKED.findall(marked.rpartition(". ")[2])
+            if about in "sd"
+        ]
+        if not {facet.translate(_OPPOSITE) for facet in facets}.intersection(facets):
+            code = " ".join(["d2", *facets]) if facets else "no"
+            yield Example(*_passage(masked, len(masked.spans) - 1), code, "written")
 
 
 def _passage(masked: MaskedText, index: int) -> tuple[list[str], list[str], list[str]]:

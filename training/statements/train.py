@@ -11,6 +11,7 @@ from training.encoders import prune
 from training.statements.examples import (
     Example,
     own_labels,
+    plain_examples,
     target,
     text_examples,
     written_examples,
@@ -80,7 +81,11 @@ def main() -> None:
     torch.manual_seed(0)
     labels = own_labels()
     examples = [e for t in training_texts() for e in text_examples(t, labels.get(t.url, {}))]
-    examples = [example for example in [*examples, *written_examples()] if example.sentence]
+    examples = [
+        example
+        for example in [*examples, *written_examples(), *plain_examples(12_000)]
+        if example.sentence
+    ]
     pieces = choose_pieces((word for example in examples for word in example.sentence), STUDENT)
     PIECES.write_text("\n".join(pieces) + "\n", encoding="utf-8")
 
