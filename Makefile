@@ -21,7 +21,7 @@ test: .venv/development
 	$(BIN)/mypy
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# These two need the real data in ../shared/data.
+# These two need the real data in $ADJECTIVAL_DATA: see docs/training.md.
 models: .venv/product
 	$(BIN)/python -m training.models
 

@@ -33,7 +33,7 @@ def cells(row: Comparison) -> list[str]:
 
 def main(names: list[str]) -> None:
     if not SHARED.is_dir():
-        sys.exit("The benchmarks need the real data in ../shared/data.")
+        sys.exit("The benchmarks need the real data in $ADJECTIVAL_DATA: see docs/training.md.")
     found = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     if unknown := set(names) - set(found):
         sys.exit(f"There is no benchmark called {', '.join(sorted(unknown))}.")
