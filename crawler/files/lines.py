@@ -150,7 +150,8 @@ class Lines:
         line = self._stream.readline(MAX_TEXT_CHARACTERS + 1)
         if len(line) > MAX_TEXT_CHARACTERS:
             raise UserError(f"{self._path} has a line of over {MAX_TEXT_CHARACTERS:,} characters.")
-        return line
+        # Exports of a fixed width pad their cells with it.
+        return line.replace("\0", "") or line
 
     def _too_long(self, line: int) -> UserError:
         return UserError(

@@ -1,6 +1,7 @@
 """Open the user's files, compressed or not, as bytes or as text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import logging
@@ -25,12 +26,13 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
 }
 # What editors and spreadsheets save English text as.
-_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _CODE_PAGES = ["cp1252", "cp1250", "mac-roman"]
 # English says nothing of a code page, and would drown the few names that do.
 _ENGLISH = re.compile(rb"(?<=[\s!-~]{12})[\s!-~]+(?=[\s!-~]{12})")
-_ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\S{0,20}")
+_ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s!-@]{0,20}")
 _SAMPLE_BYTES = 4_000_000
+_SHOWN_CHARACTERS = 20_000
 
 MAX_TEXT_CHARACTERS = 50_000_000
 #: For formats that must be held whole: PDF, DOCX, EPUB and workbooks.
@@ -80,28 +82,36 @@ def open_text(path: Path, *, quiet: bool = False) -> Iterator[IO[str]]:
 
     No byte says which code page a file is in, so the guess is logged unless `quiet`.
     """
-    import chardet
-
     with open_bytes(path) as stream:
         # Peeking, where seeking back would not, also works on a pipe.
         buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
         sample = _ENGLISH.sub(b" ", buffered.peek())
-        found = chardet.detect(
-            sample, max_bytes=_SAMPLE_BYTES, include_encodings=_UNICODE + _CODE_PAGES
-        )["encoding"]
-        if found is None:
+        encoding = _encoding(sample)
+        if encoding is None:
             raise UserError(f"{path} is not a text file. Save it as UTF-8 text or CSV.")
-        if not (quiet or found.lower() in _UNICODE):
-            words = dict.fromkeys(_ACCENTED.findall(sample[:2000].decode(found, "replace")))
-            shown = ", ".join(map(repr, [*words][:3]))
-            logger.warning(
-                f"{path} is not UTF-8, and was read as {found}: {shown}. "
-                "If that is wrong, save it as UTF-8."
-            )
+        opening = codecs.getincrementaldecoder(encoding)("replace").decode(sample)
+        is_spoilt = "\ufffd" in opening and "\ufffd".encode() not in sample
+        if not quiet and (is_spoilt or encoding.lower() not in _UNICODE):
+            words = dict.fromkeys(_ACCENTED.findall(opening[:_SHOWN_CHARACTERS]))
+            shown = ", ".join(map(repr, sorted(words, key=lambda word: "\ufffd" not in word)[:3]))
+            how = "has stray bytes" if is_spoilt else f"is not UTF-8, and was read as {encoding}"
+            logger.warning(f"{path} {how}: {shown}. If that is wrong, save it as UTF-8.")
         try:
-            yield io.TextIOWrapper(buffered, "utf-8" if found == "ascii" else found)
+            yield io.TextIOWrapper(buffered, encoding, "replace" if is_spoilt else "strict")
         except UnicodeError:
             raise UserError(f"{path} mixes text encodings. Save it as UTF-8.") from None
+
+
+def _encoding(sample: bytes) -> str | None:
+    """Bytes are hardly ever UTF-8 by chance, so a stray one among them spoils only itself."""
+    text = sample.decode(errors="replace")
+    stray = text.count("\ufffd")
+    if b"\0" not in sample and len(text) - len(text.encode("ascii", "ignore")) >= 2 * stray:
+        return "utf-8-sig"
+    import chardet
+
+    encodings = _UNICODE + _CODE_PAGES
+    return chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=encodings)["encoding"]
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_CHARACTERS) -> str:

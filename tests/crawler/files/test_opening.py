@@ -41,6 +41,12 @@ def test_an_accent_far_into_plain_text_is_read():
     assert read_text(Path("a.txt")).endswith(TEXT)
 
 
+def test_a_stray_byte_spoils_only_itself_and_is_shown(caplog):
+    Path("a.txt").write_bytes(TEXT.encode() + b"It cost \xa3 5.")
+    assert read_text(Path("a.txt")) == f"{TEXT}It cost \ufffd 5."
+    assert "a.txt has stray bytes: '\ufffd'" in caplog.text
+
+
 def test_a_pipe_is_read():
     os.mkfifo("pipe")
     threading.Thread(target=Path("pipe").write_bytes, args=[TEXT.encode()]).start()

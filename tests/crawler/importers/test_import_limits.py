@@ -176,7 +176,7 @@ def test_a_pdf_of_too_much_text_is_refused(monkeypatch):
 
 def test_the_process_that_reads_a_pdf_is_ended_at_its_time_limit():
     script = (
-        "from crawler.importers import pdf_lines as reader; reader.MAX_SECONDS = 1\n"
+        "from crawler.importers.formats import pdf_lines as reader; reader.MAX_SECONDS = 1\n"
         "reader._leaves = lambda document: filter(None, iter(int, 1)); reader.main()"
     )
     canvas = Canvas(None)
