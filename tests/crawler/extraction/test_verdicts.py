@@ -62,6 +62,7 @@ STORY = (
         "Hector Vane is a fictional detective created by a Scottish novelist.",
         "Hector Vane, American comic-strip superhero created for a weekly by two brothers.",
         "Hector Vane, in Norse mythology, the son of a king and the bravest of his sailors.",
+        "Hector Vane, British literary and film character, a peerless spy.",
         "Hector Vane is the main protagonist of the Harbour novels.",
         "Hector Vane, legendary Cornish outlaw who appears in a cycle of ballads.",
     ],
@@ -77,6 +78,7 @@ def test_a_characters_story_is_no_biography(opening, person):
         "Hector Vane was a novelist who is known for his fictional detective.",
         "Hector Vane, American comic-book writer and creator of superheroes.",
         "Hector Vane (1854–1929) was an English character actor.",
+        "Hector Vane was a Liberal Party supporter and a keen angler.",
         "Hector Vane was a legendary jazz drummer and film director.",
     ],
 )
