@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(
 def llama(monkeypatch, context):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = {"model": GGUF, "port": port, "ctx-size": 4 * context, "parallel": 4}
+    options = {"model": GGUF, "port": port, "ctx-size": context, "parallel": 1}
     options |= {
         "api-key": KEY,
         "host": "127.0.0.1",
