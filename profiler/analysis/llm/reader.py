@@ -97,9 +97,9 @@ class LanguageModel:
     @property
     def wording(self) -> str:
         return (
-            f"the language model {self.model}, which was given the codebook (prompt fingerprint "
-            f"{self.fingerprint}) and numbered sentences with names, years and gendered words "
-            "masked, and answered only with sentence numbers and codes"
+            f"the language model {self.model} (it was given the codebook and numbered sentences "
+            "with names, years and gendered words masked, and answered only with sentence numbers "
+            f"and codes; prompt fingerprint {self.fingerprint})"
         )
 
     def version(self, person: Person) -> str:
