@@ -52,7 +52,11 @@ class Balance:
 
     def among(self, chosen: Array) -> "Balance":
         """With only the remarks that are True in `chosen`."""
-        return Balance(self.votes[chosen[self.votes["remark"]]])
+        votes = self.votes[chosen[self.votes["remark"]]]
+        return Balance(votes) if len(votes) else NOTHING_SAID
+
+    def __reduce__(self) -> tuple[type, tuple[Array]]:
+        return Balance, (self.votes,)
 
     @cached_property
     def counted(self) -> Array:

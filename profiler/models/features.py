@@ -4,7 +4,7 @@ import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -83,11 +83,19 @@ class Features:
             balance=self.balance.among(chosen[self.remark_sentences]),
         )
 
+    def opening(self, words: int) -> "Features":
+        """The text up to the sentence that reaches this many words."""
+        return self.of_sentences(self.lengths.cumsum() - self.lengths < words)
+
     def cut(self, words: int) -> "Features":
-        """The opening of the text, up to the sentence that reaches this many words."""
+        """The same, kept for the next fit of a cross-validation."""
         if words not in self._cuts:
-            self._cuts[words] = self.of_sentences(self.lengths.cumsum() - self.lengths < words)
+            self._cuts[words] = self.opening(words)
         return self._cuts[words]
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """It travels to the workers without what is cached, which is as large again."""
+        return Features, tuple(getattr(self, one.name) for one in fields(self) if one.init)
 
 
 def features_of(biography: Biography, vocabulary: Mapping[str, int]) -> Features:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from lexicon.traits import TRAITS
 from profiler.models.balance import SOURCE_CORRELATION, THRESHOLD
 from profiler.models.features import Features
 from profiler.models.scorer import Needs, Parts, Scorer, Targets
@@ -30,6 +31,11 @@ class PortraitScorer(Scorer):
         return cls(
             traits, zeros, THRESHOLD, np.zeros((0, len(traits))), statement_weights=zeros + 1
         )
+
+    def check(self, traits: tuple[int], words: int) -> None:
+        if tuple(self.traits) != TRAITS:
+            raise ValueError(self.name)
+        super().check(traits, words)
 
     def parts(self, features: Features) -> Parts:
         unweighed = np.zeros((len(features.descriptions), len(self.traits)))

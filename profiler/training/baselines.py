@@ -105,11 +105,13 @@ def _tf_idf(counts: sparse.csr_array, signs: Array, test: Array) -> Array:
     people = np.maximum(labelled.sum(axis=0), 1).astype(np.float32)
 
     def centred(values: Array) -> Array:
-        kept: Array = labelled * values
-        return labelled * (kept - kept.sum(axis=0) / people)
+        kept = labelled * values
+        apart: Array = labelled * (kept - kept.sum(axis=0) / people)
+        return apart
 
     def multiply(duals: Array) -> Array:
-        return centred(X @ (X.T @ duals)) + _PENALTY * duals
+        product: Array = centred(X @ (X.T @ duals)) + _PENALTY * duals
+        return product
 
     targets = np.nan_to_num(signs[~test]).astype(np.float32)
     weights = X.T @ conjugate_gradients(multiply, np.copy, centred(targets), _TOLERANCE)

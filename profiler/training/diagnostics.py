@@ -1,10 +1,12 @@
 """A model beside its rivals, and how it depends on training, text, and who the people are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 
 import numpy as np
 
+from profiler.models.features import Features
 from profiler.models.folds import deal_folds
 from profiler.models.scorer import Scorer
 from profiler.stats.audit import Audit, audit_classes
@@ -102,7 +104,8 @@ def cut_texts(measures: Measures, scorers: Sequence[Scorer]) -> list[Slice]:
     sample = measures.sample
     long = np.array([example.words >= CUTS[-1] for example in sample.examples])
     among = long if long.sum() >= _FEWEST_PEOPLE else None
-    texts = {f"{words:,}": [one.cut(words) for one in sample.features] for words in CUTS}
+    texts: dict[str, Iterable[Features]]
+    texts = {f"{words:,}": map(methodcaller("opening", words), sample.features) for words in CUTS}
     return [
         _slice(name, measures, TraitPredictions.of(scorers, cut), among)
         for name, cut in (texts | {"all": sample.features}).items()
@@ -133,7 +136,7 @@ def by_gender(sample: Sample, predictions: TraitPredictions) -> dict[str, Audit]
 def _slice(
     name: str, measures: Measures, predictions: TraitPredictions, among: Array | None = None
 ) -> Slice:
-    sample, figures = measures.sample, measures.summary(predictions, among)
+    sample, figures = measures.sample, measures.summary(predictions, among, occupations=False)
     rows = np.ones(len(sample.examples), dtype=bool) if among is None else among
     cells = np.ix_(rows, sample.in_mean)
     means = ["accuracy", "majority_baseline", "verdict_share", "verdict_accuracy"]

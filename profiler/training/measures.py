@@ -32,7 +32,7 @@ class Measures:
         return names if any(names) else None
 
     def summary(
-        self, predictions: TraitPredictions, among: Array | None = None
+        self, predictions: TraitPredictions, among: Array | None = None, *, occupations: bool = True
     ) -> dict[str, ByTrait]:
         high = self._labels(among)
         ones, zeros, known = high == 1, high == 0, ~np.isnan(high)
@@ -45,7 +45,7 @@ class Measures:
             "balanced_accuracy": (self.share(right, ones) + self.share(right, zeros)) / 2,
             "auc": self.auc(predictions.log_odds, among),
         }
-        if self.occupations is not None:
+        if occupations and self.occupations is not None:
             draws["auc_within_occupations"] = self.auc(
                 predictions.log_odds, among, self.occupations
             )

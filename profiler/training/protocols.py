@@ -1,6 +1,6 @@
 """The ways of keeping test people apart from training people."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -32,7 +32,7 @@ class TraitPredictions:
     sure: Array
 
     @classmethod
-    def of(cls, scorers: Sequence[Scorer], texts: Sequence[Features]) -> "TraitPredictions":
+    def of(cls, scorers: Sequence[Scorer], texts: Iterable[Features]) -> "TraitPredictions":
         """One repeat, in which each text has its own scorer."""
         pairs = zip(scorers, texts, strict=True)
         log_odds = np.array([scorer.log_odds(text) for scorer, text in pairs])
@@ -73,8 +73,11 @@ def split_in_half(method: str, sample: Sample) -> tuple[TraitPredictions, Array]
 
 def fit_each(method: str, sample: Sample, trainings: Sequence[Array]) -> Iterator[Scorer]:
     """A model for each choice of training people, on every core."""
-    targets = Targets(sample.high, sample.strength, sample.protected)
-    work = partial(_fit_some, TraitClassifier(sample.traits, method), sample.features, targets)
+    needed = np.any(trainings, axis=0)
+    trainings = [used[needed] for used in trainings]
+    texts = list(compress(sample.features, needed))
+    targets = Targets(sample.high[needed], sample.strength[needed], sample.protected[needed])
+    work = partial(_fit_some, TraitClassifier(sample.traits, method), texts, targets)
     size = min(_FITS_A_TASK, (len(trainings) + 1) // 2)
     tasks = [trainings[at : at + size] for at in range(0, len(trainings), size)]
     scorers = (scorer for some in parallel_map(work, tasks) for scorer in some)

@@ -37,7 +37,8 @@ def train(
     """
     needs, lexicon = method_named(method).needs, lexicon or default_lexicon()
     sample = read_sample(db, labels, analyser_for([needs], lexicon, reader), selection)
-    sample = replace(sample.usable(table_name(labels)), protect=protect)
+    checked = sample.usable if needs.labels else sample.announced
+    sample = replace(checked(table_name(labels)), protect=protect)
     folds = deal_folds(sample.high, FOLDS, seed=0)
     trainings = [folds != fold for fold in np.unique(folds)] if needs.labels else []
     scorer, *fold_scorers = fit_each(method, sample, [folds >= 0, *trainings])

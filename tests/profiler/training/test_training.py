@@ -29,6 +29,15 @@ def test_a_saved_model_scores_as_the_fitted_one_did(planted):
         assert list(profiler.score(db, model=loaded)) == list(profiler.score(db, model=fitted))
 
 
+def test_a_portrait_takes_only_its_percentiles_from_the_labelled_people(planted, model):
+    with profiler.Database() as db:
+        own = profiler.train(db, planted, "portrait")
+        ranked, shipped = (next(profiler.score(db, model=one)) for one in (own, model))
+    assert ranked.reading == shipped.reading
+    assert ranked.traits.keys() == shipped.traits.keys()
+    assert ranked.reference.startswith("40 people")
+
+
 def test_the_full_method_is_a_scikit_learn_classifier(planted):
     with profiler.Database() as db:
         sample = profiler.read_sample(db, planted)
