@@ -102,7 +102,8 @@ def _print_facets(profile: Profile) -> None:
 
 def _print_evidence(profile: Profile, *, fitted: bool) -> None:
     for trait in TRAITS:
-        own = profile.traits[trait].evidence if profile.traits and not fitted else ()
+        score = (profile.traits or {}).get(trait)
+        own = score.evidence if score and not fitted else ()
         if shown := quotations.clearest_of_trait(profile, trait, own, _SENTENCES_A_TRAIT):
             _print_heading(f"What is said of {title(trait).lower()}")
             for one in shown:

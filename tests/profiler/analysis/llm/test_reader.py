@@ -180,6 +180,7 @@ def test_a_model_learns_from_the_reader_and_records_it(chat, cli):
     )
     [found] = cli("evaluate", *options, "--repeats", "1", "--json").json
     assert found["figures"]["auc"]["emotional_stability"]["value"] == 1
+    assert cli("score", "Ada Byrona", "--model", "model.json", *LLM, "--html", "a.html").code == 0
     for reader, warned in (("llm", False), ("shipped", True)):
         shown = cli("score", "Ada Byrona", "--model", "model.json", "--reader", reader).out
         assert ("another reader" in " ".join(shown.split())) == warned
