@@ -64,12 +64,7 @@ class Head:
 
 def decode(body: bytes, charset: str | None = None) -> str:
     """A page's text as a browser decodes it. `charset` is the one that the server declared."""
-    encoding, text = html_to_unicode(f"text/html; charset={charset}" if charset else None, body)
-    # An old page in windows-1252 is often served as UTF-8, which would break every "wasn’t".
-    is_broken = encoding in ("utf-8", "utf8") and "\ufffd" in text
-    if is_broken and body.decode(errors="ignore").isascii():
-        return body.decode("windows-1252", "replace")
-    return text
+    return html_to_unicode(f"text/html; charset={charset}" if charset else None, body)[1]
 
 
 def parse(html: str) -> HtmlElement:

@@ -103,7 +103,10 @@ def open_text(path: Path, *, quiet: bool = False) -> Iterator[IO[str]]:
 
 
 def _encoding(sample: bytes) -> str | None:
-    """Bytes are hardly ever UTF-8 by chance, so a stray one among them spoils only itself."""
+    """Bytes are hardly ever UTF-8 by chance, so a stray one among them spoils only itself.
+
+    chardet and charset-normalizer both rule UTF-8 out at the first stray byte.
+    """
     text = sample.decode(errors="replace")
     stray = text.count("\ufffd")
     if b"\0" not in sample and len(text) - len(text.encode("ascii", "ignore")) >= 2 * stray:
