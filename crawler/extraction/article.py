@@ -17,15 +17,9 @@ from crawler.cleaning import Block
 from crawler.extraction.cues import cues
 from crawler.extraction.layout import Box, Layout, TextBox
 from crawler.extraction.markup import Head
+from crawler.extraction.notices import is_notice, leads_elsewhere
 from crawler.extraction.styles import styles_of
 
-_POINTER = re.compile(
-    r"(?:(?:see|read) (?:more|also|next)|related|also|watch)(?: \w+)?:.{0,250}"
-    r"|(?:sign up|subscribe|click here|follow (?:us|me)|like this (?:story|article))\b.{0,200}"
-    r"|advertisement|(?:article|story) continues .{0,40}|(?:copyright )?(?:©|\(c\)) ?.{0,150}",
-    re.IGNORECASE,
-)
-_CREDIT = re.compile(r"\([^()]*\b(?:Photo|Photograph|Images?|Getty)\b[^()]*\)$")
 _SENTENCE_END = re.compile(r"[^\s.][.!?…。][\"'”’)\]]*(?:\s|$)")
 _PRONOUN = re.compile(r"\b(?:[Ss]he|[Hh](?:e|is|er|im))\b")
 _TO_THE_READER = re.compile(r"^[^\"“]*?\b(?:[Yy]our?|[Oo]ur|[Ww]e|I)\b")
@@ -47,7 +41,7 @@ _CORE_SHARE = 0.7
 def blocks(tree: HtmlElement, head: Head) -> list[Block]:
     """Headings and paragraphs in order. The tree is spoilt."""
     texts = _Article(Layout(tree, styles_of(tree)), head).texts()
-    found = [one for one in texts if not (_POINTER.fullmatch(one.text) or _is_caption(one.text))]
+    found = [one for one in texts if not is_notice(one.text)]
     prose = [at for at, one in enumerate(found) if not one.level and _is_sentence(one.text)]
     if prose:
         before = [one for one in found[max(0, prose[0] - 2) : prose[0]] if one.level]
@@ -91,6 +85,8 @@ class _Article:
 
     def _continues(self, part: Box, box: Box, is_outside: bool) -> bool:
         """`is_outside` says that the markup has put an end to the article around `part`."""
+        if self._is_digest(box):
+            return False
         is_alike = _kind(box) == _kind(part) and self._is_running(box)
         if is_outside:
             return is_alike and self._is_about(box, by_name=True) and not self._holds_title(box)
@@ -143,6 +139,12 @@ class _Article:
         )
         return is_brief and (is_cut or has_headline or box.element.tag == "article")
 
+    def _is_digest(self, box: Box) -> bool:
+        """Whether most of a box's paragraphs are a linked headline, with a few words after it."""
+        prose = [self._texts[at] for at in range(box.start, box.end) if self._prose_in[at]]
+        teasers = sum(one.opens_with_link and len(one.text) < _LONGEST_TEASER for one in prose)
+        return teasers >= max(_FEWEST_TEASERS, len(prose) * 2 / 3)
+
     def _is_furniture(self, box: Box) -> bool:
         element = box.element
         length = _between(self._length, box)
@@ -152,6 +154,10 @@ class _Article:
             and 2 * _between(self._linked, box) > length
         ):
             return True
+        if leads_elsewhere(self._texts[box.start].text) and self._running[box.start]:
+            is_brief = max(self._prose_in[box.start : box.end]) < _LONGEST_TEASER
+            if is_brief and not self._holds_title(box):
+                return True
         kinds = _kinds_named(f"{element.tag} {element.get('class', '')} {element.get('id', '')}")
         if not kinds or self._prose(box) == self._prose(self._root) > 0:
             return False
@@ -161,9 +167,10 @@ class _Article:
             return False
         if "pictures" in kinds and length < _LONGEST_CAPTION and element.find(".//img") is not None:
             return element.find(".//blockquote") is None
-        if "others" in kinds:
+        is_long = self._prose(box) > min(_LONGEST_TEASER, self._prose(self._root) / 2)
+        if "others" in kinds or ("captions" in kinds and not (is_long and self._is_running(box))):
             return not self._holds_title(box)
-        if kinds == {"pictures"} or self._prose(box) > self._prose(self._root) / 2:
+        if kinds <= {"pictures", "captions"} or self._prose(box) > self._prose(self._root) / 2:
             return False
         is_about = self._is_about(box, by_name="writers" in kinds)
         return not (is_about or (self._holds_title(box) and self._prose(box) > _LONGEST_TEASER))
@@ -249,16 +256,17 @@ def _kind(box: Box) -> tuple[str, str | None]:
 def _prose_in(one: TextBox) -> int:
     if one.level or len(one.text) < 12 or _is_link(one):
         return 0
-    return len(one.text) if len(one.text) > 200 or _SENTENCE_END.search(one.text) else 0
+    if _SENTENCE_END.search(one.text):
+        return len(one.text)
+    # A long line with no full stop is prose, unless it is a list of names and titles.
+    if len(one.text) <= 200 or 2 * len(_CAPITALISED.findall(one.text)) > one.text.count(" "):
+        return 0
+    return len(one.text)
 
 
 def _is_link(one: TextBox) -> bool:
     unlinked = len(one.text) - one.linked
     return one.linked > 0.6 * len(one.text) and not (unlinked > 10 and _is_ended(one.text))
-
-
-def _is_caption(text: str) -> bool:
-    return len(text) < _LONGEST_TEASER and text.endswith(")") and bool(_CREDIT.search(text))
 
 
 def _is_ended(text: str) -> bool:
@@ -277,5 +285,5 @@ def _words_in(names: str) -> set[str]:
 def _kinds_named(names: str) -> frozenset[str]:
     """The kinds of furniture that a box's tag, classes and id suggest."""
     words = _words_in(names)
-    kinds = ("suspects", "others", "writers", "pictures")
+    kinds = ("suspects", "others", "writers", "captions", "pictures")
     return frozenset(kind for kind in kinds if not words.isdisjoint(cues("boxes")[kind]))

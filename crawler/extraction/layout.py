@@ -15,7 +15,7 @@ _NEVER_SHOWN = (
     *("script", "style", "title", "svg", "template", "iframe", "select", "textarea"),
     *("audio", "video", "canvas", "rt", "rp", "figcaption", "caption"),
 )
-_CONTROLS = frozenset({"nav", "footer", "button", "noscript", "dialog"})
+_CONTROLS = frozenset({"nav", "footer", "noscript", "dialog"})
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _ROLES = ("role", "epub:type")
 _APPARATUS_ROLE = re.compile(
@@ -33,6 +33,8 @@ _BLANK = f" \t\r\n\xa0{_LINE_BREAK}"
 #: A hidden box with more of the page's text than this is the page, and a script reveals it.
 _MOST_HIDDEN = 0.75
 _LONGEST_MARK = 16
+#: A button with more words than this was left open, and holds the text that follows it.
+_LONGEST_BUTTON_WORDS = 25
 
 
 @dataclass(slots=True)
@@ -44,6 +46,7 @@ class TextBox:
     level: int
     #: How many of its characters are in links.
     linked: int
+    opens_with_link: bool
     element: HtmlElement
 
 
@@ -72,7 +75,7 @@ class Layout:
         self._linked = self._level = self._in_pre = 0
         #: The ids that the marks of notes have pointed to.
         self._notes: set[str] = set()
-        self._in_note = False
+        self._in_note = self._opens_with_link = False
         self._read(tree, self.root, False)
         self._flush(self.root)
         self.root.end = len(self.texts)
@@ -95,6 +98,8 @@ class Layout:
                     self._is_mark(element) or self._is_left_out(element) or self._is_menu(element)
                 ):
                     is_link = tag == "a" and self._leads_away(element)
+                    if is_link and len(self._runs) < 4 and not "".join(self._runs).strip(_BLANK):
+                        self._opens_with_link = True
                     self._read(element, box, in_link or is_link)
             elif tag == "img" and (element.tail or " ")[0].isalpha():
                 # An illuminated capital.
@@ -125,8 +130,11 @@ class Layout:
         if text.strip(_BLANK) and not self._in_note:
             text = text if self._in_pre else " ".join(text.split())
             text = text.replace(_LINE_BREAK, " " if self._level else "\n")
-            self.texts.append(TextBox(text, self._level, self._linked, box.element))
-        self._runs, self._linked, self._in_note = [], 0, False
+            self.texts.append(
+                TextBox(text, self._level, self._linked, self._opens_with_link, box.element)
+            )
+        self._runs, self._linked = [], 0
+        self._in_note = self._opens_with_link = False
 
     def _leads_away(self, link: HtmlElement) -> bool:
         """A heading may be a link to itself, and a link that was never closed holds the page."""
@@ -138,7 +146,7 @@ class Layout:
     def _is_left_out(self, element: HtmlElement) -> bool:
         if element.tag in _CONTROLS or self._styles.hide(element) or self._is_note(element):
             return not (len(element) and _length(element) > _MOST_HIDDEN * self._length)
-        return False
+        return element.tag == "button" and _length(element) <= _LONGEST_BUTTON_WORDS
 
     def _is_menu(self, element: HtmlElement) -> bool:
         """A list of links inside a sentence drops down only when it is pointed at."""

@@ -130,8 +130,11 @@ def text_of_page(body, head=""):
         "{first}" + "<p><font size=3>" * 3000 + "{shy}{last}",
         "<div hidden>{first}<p>{shy}{last}</div><script>reveal()</script>",
         '{first}<p class="hidden md:block">{shy}{last}',
+        '<main>{first}<div class="has-caption"><p>{shy}</p>{last}</div></main>',
+        "<main>{first}<button><p>{shy}</p>{last}</main>",
+        "<form>{first}<p>{shy}</p>{last}</form>",
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_running_prose_stays_whatever_holds_it(body):
     text = text_of_page(body.format(first=FIRST, shy=SHY, last=LAST))
@@ -151,13 +154,37 @@ def test_running_prose_stays_whatever_holds_it(body):
         '<div class="photo"><img src="a.png"><p>Lovelace, looking lazy.</p></div>',
         f"<ul>{''.join(map(TEASER.format, range(3)))}</ul>",
         '<p><a name="note">1.</a> Her mother thought her lazy.</p>',
+        '<div class="caption">Lovelace, looking lazy.</div>',
+        "<button>Was Lovelace lazy? Find out now.</button>",
+        "<div><h2>How to cite this page</h2><p>“Lovelace.” Lazy Lives, 2007.</p></div>",
+        "<p>If Lovelace amuses you, feel free to link to her from your website.</p>",
+        "<p>By Lazy Susan</p>",
+        "<p>Lovelace at home. © Lazy Pictures</p>",
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_what_is_hidden_or_no_part_of_the_article_goes(extra):
     first = FIRST.replace("</p>", '<a href="#note">[1]</a></p>')
     style = "<style>.draft { display: none } @media print { p { display: none } }</style>"
     assert text_of_page(f"<main>{first}{extra}{LAST}</main>", style) == "\n\n".join(LOVELACE)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "She was shy, and we know that she edited a newsletter.",
+        "“Your website is a bore,” she told him, for she was frank.",
+        "By Charles Babbage she was thought shy.",
+    ],
+)
+def test_prose_that_is_worded_like_a_sites_notice_stays(sentence):
+    assert sentence in text_of_page(f"<main>{FIRST}<p>{sentence}</p>{LAST}</main>")
+
+
+def test_a_digest_of_other_pages_beside_the_article_goes():
+    digest = "".join(f'<p><a href="/{n}">Mary Somerville</a> She was bold, too.' for n in range(3))
+    body = f"<div>{FIRST}{LAST}</div><div>{digest}</div>"
+    assert text_of_page(body) == "\n\n".join(LOVELACE)
 
 
 @pytest.mark.parametrize("heading", ["Sources", "Notes and queries", "References and allusions"])
