@@ -28,7 +28,8 @@ _PAGE_REFERENCE = re.compile(
     r"[,;] ?(?:[ivx]+[.,] ?)?\d{1,3}(?:[-–]\d{1,3})?(?: ?(?:n|ff?|sq|et seq)\b)?"
     r"(?=[,;] ?\D|[,;] |\.? ?$|\. )"
 )
-_FIRST_REFERENCE = re.compile(r"[a-z]\.?\)?, ?(?:[ivx]+[.,] ?)?\d{1,3}\b")
+_COMMA_AND_NUMBER = re.compile(r", ?(?:[ivx]+[.,] ?)?\d{1,3}\b")
+_FIRST_REFERENCE = re.compile(rf"[a-z]\.?\)?{_COMMA_AND_NUMBER.pattern}")
 _ENDS_IN_PAGE = re.compile(r"(?<!\d)\d{1,3}\b")
 _CLAUSE = re.compile(" (?:was|were|had|has|s?he|is|his|her) ")
 _CROSS_REFERENCE = re.compile(r"[.,(] ?[Ss]ee (?:also )?[A-Z][^.]{1,60}\.?\)?$")
@@ -111,7 +112,8 @@ def _entry(paragraph: str) -> str | None:
     """The kind of list in which this paragraph could be an entry, or a run of entries."""
     words = len(paragraph.split())
     # Numbers that follow one another, and not a word, are scores or a series.
-    entries = len(_FIRST_REFERENCE.findall(paragraph))
+    may_refer = _COMMA_AND_NUMBER.search(paragraph)
+    entries = len(_FIRST_REFERENCE.findall(paragraph)) if may_refer else 0
     if entries > words / 50 and len(_PAGE_REFERENCE.findall(paragraph)) > words / 25:
         return INDEX if entries > 2 or not _is_prose(paragraph) else None
     if _is_prose(paragraph):

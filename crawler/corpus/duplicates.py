@@ -118,7 +118,8 @@ class _Index:
 
 def mark_duplicates(db: Database, person: Person) -> None:
     """Set `duplicate_of` and `repeated` on all of a person's pages, whatever order they came in."""
-    pages = _ranked(db, person)
+    ids = db.query("SELECT id FROM pages WHERE person_id = ?", [person.id])
+    pages = _ranked(db, person) if len(ids) > 1 else []
     marks: dict[int, tuple[int | None, list[Omission]]] = {}
     used, dropped = _Index(), _Index()
     for page in pages if len(pages) > 1 else ():
@@ -136,7 +137,6 @@ def mark_duplicates(db: Database, person: Person) -> None:
         ]
         marks[page.id] = None, repeated
         (dropped if page.is_dropped else used).add(page)
-    ids = db.query("SELECT id FROM pages WHERE person_id = ?", [person.id])
     db.conn.executemany(
         "UPDATE pages SET duplicate_of = ?2, repeated = ?3 "
         "WHERE id = ?1 AND (duplicate_of IS NOT ?2 OR repeated != ?3)",

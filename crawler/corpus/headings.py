@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
@@ -59,7 +60,9 @@ class _Line:
     marked: int = 0
 
 
-def find_headings(text: str) -> list[Heading]:
+# A text is searched before it is cleaned and again after, and is usually the same.
+@lru_cache(maxsize=1)
+def find_headings(text: str) -> tuple[Heading, ...]:
     lines = list(_candidates(text))
     # A running head comes back page after page, and sooner or later inside a sentence.
     counts = Counter(line.title for line in lines)
@@ -68,7 +71,7 @@ def find_headings(text: str) -> list[Heading]:
     runs = [kept for run in _runs(lines, text) if (kept := _headings_in(run))]
     if runs and not text[runs[-1][-1].end :].strip():
         runs.pop()
-    return _ranked(runs)
+    return tuple(_ranked(runs))
 
 
 def outline_of(text: str) -> Outline:

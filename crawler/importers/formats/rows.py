@@ -59,7 +59,8 @@ def _person(row: Row, default: str | None) -> Person:
 
 
 def _page(row: Row) -> Page:
-    text = _joined(row["text"]).replace("\r\n", "\n").replace("\0", "")
+    text = _joined(row["text"])
+    text = (text.replace("\r\n", "\n") if "\r" in text else text).replace("\0", "")
     prose = clean(typed_blocks(text))
     given = {column: row[column] for column in _PAGE_COLUMNS if row[column].lower() not in MISSING}
     for column in given.keys() & {"url", "source"}:

@@ -75,4 +75,4 @@ def test_headings_of_plain_text_are_found_and_ranked():
 
 @pytest.mark.parametrize("line", ["Yours truly,\n\nHENRY PELL", "He was tired", '"Never."'])
 def test_a_signature_or_a_short_sentence_is_no_heading(line):
-    assert find_headings(f"{PROSE[0]}\n\n{line}\n\n{PROSE[1]}") == []
+    assert find_headings(f"{PROSE[0]}\n\n{line}\n\n{PROSE[1]}") == ()
