@@ -14,6 +14,7 @@ from benchmarks.harness import PROFILER, SHARED, Comparison, Timing, time_call, 
 from lexicon.pipeline import model_path
 
 BIOS, LABELS = SHARED / "bios" / "bios.jsonl.gz", SHARED / "bios" / "labels.csv"
+BOOK = SHARED / "books" / "queen-victoria.txt.gz"
 EXAMPLES = Path(__file__).parents[1] / "data"
 SPACY = "en_core_web_sm, scaled from every 40th text"
 
@@ -41,17 +42,30 @@ def run(scratch: Path) -> Iterator[Comparison]:
     )
     scoring = command("score", "--all", "--json", db="new.db")
     yield Comparison("`score --all`, 1,580 new people", scoring, SPACY, peer)
+    listing = command("statements", "--all")
+    yield Comparison("`statements --all`, once the mentions are found", listing, SPACY, peer)
     yield Comparison("`score --all`, analysed", command("score", "--all", "--json"))
+
+    article = next(row for row in real_biographies() if 10_000 < len(row["text"].split()) < 10_500)
+    (scratch / "article.txt").write_text(article["text"], encoding="utf-8")
+    command("import", "article.txt", "--name", article["name"], db="first.db")
+    first = command("score", article["name"], db="first.db")
+    yield Comparison("`score`, 10,000 new words", first)
+    command("import", BOOK, "--name", "Queen Victoria", db="book.db")
+    yield Comparison("`score`, a new book", command("score", "Queen Victoria", db="book.db"))
 
     start = importing("typer, rich.console, numpy")
     for job, *arguments in [
         ("`score`, 2,500 analysed words", "score", "Franz Kafka"),
         ("`score`, 14,000 analysed words", "score", "Abraham Lincoln"),
         ("`score --html`, one person", "score", "Abraham Lincoln", "--html", "one.html"),
+        ("`statements`, one analysed person", "statements", "Abraham Lincoln"),
         ("`mentions`, one analysed person", "mentions", "Abraham Lincoln"),
         ("`pages`", "pages", "Abraham Lincoln"),
     ]:
         yield Comparison(job, command(*arguments, runs=9), *start)
+    book = command("score", "Queen Victoria", db="book.db", runs=9)
+    yield Comparison("`score`, an analysed book of 85,000 words", book, *start)
 
     command("import", EXAMPLES / "pages", db="few.db")
     yield Comparison("`score --all`, 12 new people", command("score", "--all", db="few.db"))

@@ -22,6 +22,7 @@ def _steps(scratch: Path, times: int) -> Iterator[tuple[str, Timing]]:
     db = ["--db", scratch / f"{times}.db"]
     yield "`import`", time_command(PROFILER, "import", texts, *db)
     yield "`mentions --all`", time_command(PROFILER, "mentions", "--all", *db)
+    yield "`statements --all`", time_command(PROFILER, "statements", "--all", *db)
     yield "`score --all`", time_command(PROFILER, "score", "--all", "--csv", *db)
     yield (
         "`evaluate --repeats 1`",
