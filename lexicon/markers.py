@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from operator import itemgetter
-from typing import Literal, cast
+from typing import Literal
 
 from lexicon.forms import inflections, plain, spellings
 from lexicon.traits import TRAITS
@@ -100,13 +100,7 @@ class Lexicon(Mapping[str, Marker]):
 def default_lexicon() -> Lexicon:
     """The 435 adjectives of Saucier and Goldberg (1996), and the words derived from them."""
     with (DATA / "markers.csv").open(encoding="utf-8", newline="") as table:
-        return Lexicon(
-            Marker(
-                row["word"],
-                tuple(float(row[trait]) for trait in TRAITS),
-                cast(Tier, row["tier"]),
-                row["part_of_speech"],
-                row["basis"],
-            )
-            for row in csv.DictReader(table)
-        )
+        header, *rows = csv.reader(table)
+    facts = itemgetter(*map(header.index, ["tier", "part_of_speech", "basis"]))
+    loadings = itemgetter(*map(header.index, TRAITS))
+    return Lexicon(Marker(row[0], tuple(map(float, loadings(row))), *facts(row)) for row in rows)

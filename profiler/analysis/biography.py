@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from crawler.corpus.pages import Outline, Page, count_words
+from crawler.corpus.pages import Page, count_words
+from crawler.corpus.passages import label_at
 from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
@@ -231,11 +232,6 @@ class Biography:
                 found = mentions.get(number, ()), adjectives.get(number, ())
                 yield Sentence(text[start:end], page, start, paragraph, *found)
                 previous = end
-
-
-def label_at(outline: Outline, offset: int) -> str:
-    place = bisect_right(outline, offset, key=lambda entry: entry[0])
-    return outline[place - 1][1] if place else ""
 
 
 def _by_span(mentions: Sequence[Mention], spans: list[Span]) -> dict[int, list[Mention]]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawler.cleaning import clean_text
 from crawler.people import Person, name_key
 from lexicon.markers import Lexicon
 from lexicon.mentions import Mention
@@ -105,6 +104,8 @@ def _locate(text: str, fix: Correction) -> tuple[bool, list[int]]:
             places = re.finditer(re.escape(wording), text)
             return whole, [place.start() + fix.start - first for place in places]
     # The sentence may have been coded with marks that its page has since been cleaned of.
+    from crawler.cleaning import clean_text
+
     sentence = clean_text(fix.sentence)
     starts = [found.start() for found in re.finditer(re.escape(fix.word), sentence)]
     if sentence == fix.sentence or not starts:
@@ -153,6 +154,8 @@ def wording_of(sentence: str) -> str:
 @lru_cache(maxsize=10_000)
 def _wordings(sentence: str) -> frozenset[str]:
     """As it was coded, and as it reads once its page is cleaned."""
+    from crawler.cleaning import clean_text
+
     return frozenset(map(wording_of, [sentence, clean_text(sentence)]))
 
 

@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from crawler.cleaning import clean_text
-from crawler.corpus.pages import Page
-from crawler.people import Person
 from lexicon.markers import Lexicon, default_lexicon
 from profiler.analysis.biography import Biography, CitedMention, CitedStatement
 from profiler.analysis.finders import READER, Reader
-from profiler.analysis.pipeline import Analyser, analyse, analyse_pages
+from profiler.analysis.pipeline import Analyser, analyse, analyse_text
 from profiler.database import Database
 from profiler.selection import EVERYTHING, Names, Selection
 
@@ -30,11 +27,8 @@ def text_mentions(
     text: str, name: str = "", *, lexicon: Lexicon | None = None
 ) -> list[CitedMention]:
     """The mentions in a text, which is stored nowhere. Without a name, its subject is inferred."""
-    pages, analyser = (
-        [(Person(name), Page("", clean_text(text), ""))],
-        Analyser(lexicon or default_lexicon()),
-    )
-    return next(analyse_pages(pages, Biography.cited_mentions, analyser))
+    analyser = Analyser(lexicon or default_lexicon())
+    return analyse_text(text, name, Biography.cited_mentions, analyser)
 
 
 def statements(
@@ -55,6 +49,5 @@ def text_statements(
     text: str, name: str = "", *, reader: Reader = READER, lexicon: Lexicon | None = None
 ) -> list[CitedStatement]:
     """The statements in a text that is stored nowhere. Without a name, its subject is inferred."""
-    pages = [(Person(name), Page("", clean_text(text), ""))]
     analyser = Analyser(lexicon or default_lexicon(), reader=reader)
-    return next(analyse_pages(pages, Biography.cited_statements, analyser))
+    return analyse_text(text, name, Biography.cited_statements, analyser)

@@ -122,6 +122,15 @@ def analyse_pages(
         yield from finished
 
 
+def analyse_text(
+    text: str, name: str, finish: Callable[[Biography], Result], analyser: Analyser
+) -> Result:
+    """The same for one text, which is first cleaned as an import would clean it."""
+    from crawler.cleaning import clean_text
+
+    return next(analyse_pages([(Person(name), Page("", clean_text(text), ""))], finish, analyser))
+
+
 def _stored_job(db: Database, person: Person, analyser: Analyser, selection: Selection) -> _Job:
     pages: dict[str, tuple[Page, list[Span]]] = {}
     for page, spans in selection.pages(db, person):

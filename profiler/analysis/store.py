@@ -11,6 +11,8 @@ from lexicon.statements import CODINGS, Coding, Statement
 from profiler.analysis.finders import Finder
 from profiler.database import Database
 
+_CODINGS = {" ".join(coding): coding for coding in CODINGS}
+
 
 class Analysis(NamedTuple):
     person_id: int
@@ -44,8 +46,7 @@ def facets_text(codings: Iterable[tuple[str, str]]) -> str:
 
 @cache
 def codings_in(facets: str) -> tuple[Coding, ...]:
-    known = {" ".join(coding): coding for coding in CODINGS}
-    return tuple(known[words] for words in facets.split(", ") if words)
+    return tuple(_CODINGS[words] for words in facets.split(", ") if words)
 
 
 _MENTIONS = _Layout(

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from crawler.corpus.passages import label_at
 from lexicon.traits import TRAITS
-from profiler.analysis.biography import Biography, Highlight, label_at
+from profiler.analysis.biography import Biography, Highlight
 from profiler.models.features import Features, features_by_source
 from profiler.models.model import Model
 from profiler.models.scorer import Scorer, probability, verdict

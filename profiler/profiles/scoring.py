@@ -8,14 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from crawler.cleaning import clean_text
-from crawler.corpus.pages import Page
-from crawler.people import Person
 from lexicon.markers import Lexicon
 from lexicon.traits import TRAITS
 from profiler.analysis.biography import SIGNS, Biography
 from profiler.analysis.finders import READER, Reader
-from profiler.analysis.pipeline import analyse, analyse_pages
+from profiler.analysis.pipeline import analyse, analyse_text
 from profiler.analysis.remarks import remarks_of
 from profiler.analysis.screening import NOT_ENGLISH, screened
 from profiler.analysis.voice import OWN_WORDS, is_own_words
@@ -57,8 +54,7 @@ def score_text(
 ) -> Profile:
     """The profile of a text, which is stored nowhere. Without a name, its subject is inferred."""
     model = model or Model.shipped()
-    pages = [(Person(name), Page("", clean_text(text), ""))]
-    return next(analyse_pages(pages, partial(profile_of, model), model.analyser(lexicon, reader)))
+    return analyse_text(text, name, partial(profile_of, model), model.analyser(lexicon, reader))
 
 
 def profile_of(model: Model, biography: Biography) -> Profile:
