@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon.masking import MaskedText, shortened
+from lexicon.masking import MaskedText
 from lexicon.mentions import Subject
 from lexicon.reader import context
 from lexicon.statements import CODINGS
 from lexicon.traits import FACETS, KINDS
 from training import plain
-from training.statements.texts import Text, coded
+from training.statements.texts import Text
 
 #: A line for each text: its `url`, the code of each statement by its offset, and the offsets of
 #: the other sentences that were read. All of it is model-labelled.
@@ -41,15 +41,9 @@ _NAMES = {"[S]": "John Smith", "[R]": "Peter Smith", "[X]": "Jones"}
 
 class Example(NamedTuple):
     sentence: list[str]
-    #: What the shipped reader sees before the sentence, and the more that its teacher does.
     context: list[str]
-    wide_context: list[str]
     #: None where the sentence was not labelled.
-    code: str | None = None
-    #: "bios", "lives", "books", "written" or "varied".
-    corpus: str = "varied"
-    url: str = ""
-    offset: int = 0
+    code: str | None
 
 
 def target(code: str) -> np.ndarray:
@@ -58,6 +52,7 @@ def target(code: str) -> np.ndarray:
     if code != "no":
         kind, *facets = code.split()
         row[[0, COLUMNS.index(kind[0]), *map(COLUMNS.index, facets)]] = 1
+        row[0] = 0.9 if kind[1] == "1" else 1
     return row
 
 
@@ -74,20 +69,8 @@ def text_examples(text: Text, codes: dict[int, str]) -> list[Example]:
     """Every sentence of a text."""
     masked = MaskedText(text.text, Subject(text.name))
     return [
-        Example(*_passage(masked, index), codes.get(start), text.corpus, text.url, start)
-        for index, (start, _) in enumerate(masked.spans)
+        _example(masked, index, codes.get(start)) for index, (start, _) in enumerate(masked.spans)
     ]
-
-
-def coded_examples(text: Text) -> list[Example]:
-    """Every sentence of a text that was coded whole."""
-    codes = {
-        one["start"]: " ".join(
-            [one["kind"][0], *(FACETS[facet[:-1]].code + facet[-1] for facet in one["facets"])]
-        )
-        for one in coded()[text.url]
-    }
-    return [one._replace(code=one.code or "no") for one in text_examples(text, codes)]
 
 
 def written_examples() -> Iterator[Example]:
@@ -100,7 +83,7 @@ def written_examples() -> Iterator[Example]:
             masked = MaskedText(text, Subject(_NAMES["[S]"], gender="male"))
             # A line that the splitter cuts otherwise than its writer would be coded wrongly.
             if masked.spans[-1][0] == len(text) - len(sentence):
-                yield Example(*_passage(masked, len(masked.spans) - 1), code, "written")
+                yield _example(masked, len(masked.spans) - 1, code)
 
 
 def plain_examples(count: int) -> Iterator[Example]:
@@ -122,18 +105,8 @@ def plain_examples(count: int) -> Iterator[Example]:
         ]
         if not {facet.translate(_OPPOSITE) for facet in facets}.intersection(facets):
             code = " ".join(["d2", *facets]) if facets else "no"
-            yield Example(*_passage(masked, len(masked.spans) - 1), code, "written")
+            yield _example(masked, len(masked.spans) - 1, code)
 
 
-def _passage(masked: MaskedText, index: int) -> tuple[list[str], list[str], list[str]]:
-    first = index
-    while first > index - 2 and not masked.opens_paragraph(first):
-        first -= 1
-    antecedent = masked.antecedent(index)
-    earlier = [antecedent] if antecedent is not None and antecedent < first else []
-    wide = [
-        word
-        for before in [*earlier, *range(first, index)]
-        for word in shortened(masked.sentence(before), 14, 14 if before == index - 1 else 0)
-    ]
-    return masked.sentence(index), context(masked, index), wide
+def _example(masked: MaskedText, index: int, code: str | None) -> Example:
+    return Example(masked.sentence(index), context(masked, index), code)

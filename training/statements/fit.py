@@ -1,28 +1,21 @@
-"""Fit and run any of the three networks, which take lists of tokens and give logits."""
+"""Fit either network. Both take lists of tokens and give a logit for each of COLUMNS."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
+from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from lexicon.traits import KINDS
 from training.encoders import Trainer
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _KINDS, _CODINGS = slice(1, 1 + len(KINDS)), slice(1 + len(KINDS), None)
 
 Inputs = Sequence[list[int]]
-
-
-def padded(inputs: Inputs, pad: int) -> Tensor:
-    """In widths of a multiple of eight, which suits a GPU."""
-    tokens = np.full((len(inputs), -(-max(map(len, inputs)) // 8) * 8), pad)
-    for row, one in zip(tokens, inputs, strict=True):
-        row[: len(one)] = one
-    return torch.from_numpy(tokens).to(DEVICE, non_blocking=True)
 
 
 def loss(logits: Tensor, targets: Tensor) -> Tensor:
@@ -34,16 +27,6 @@ def loss(logits: Tensor, targets: Tensor) -> Tensor:
     ).mean()
 
 
-def losses(
-    network: nn.Module, inputs: Inputs, targets: np.ndarray, batches: Sequence[list[int]]
-) -> Iterator[Tensor]:
-    for rows in batches:
-        with torch.autocast(DEVICE, torch.bfloat16):
-            logits = network([inputs[row] for row in rows])
-        wanted = torch.from_numpy(targets[rows]).to(DEVICE, non_blocking=True)
-        yield loss(logits.float(), wanted)
-
-
 def fit(
     network: nn.Module,
     inputs: Inputs,
@@ -52,28 +35,20 @@ def fit(
     rate: float,
 ) -> None:
     trainer = Trainer(network, network.parameter_groups(rate), len(batches))
-    for one in losses(network, inputs, targets, batches):
-        trainer.step(one)
+    for rows in track(batches, type(network).__name__):
+        # On a CPU, the backward pass of fused attention takes as long as all the rest.
+        with torch.autocast("cpu", torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
+            logits = network([inputs[row] for row in rows])
+        trainer.step(loss(logits.float(), torch.from_numpy(targets[rows])))
     network.eval()
 
 
-def batches_of(inputs: Inputs, rows: Sequence[int], size: int) -> list[list[int]]:
-    """In random order, but each of inputs of about one length, which saves padding."""
-    ordered = sorted(rows, key=lambda row: len(inputs[row]) * random.uniform(1, 1.25))
-    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
-    return random.sample(batches, len(batches))
-
-
-@torch.no_grad()
-def predict(network: nn.Module, inputs: Inputs) -> np.ndarray:
-    """A probability for each input and each of COLUMNS."""
-    order = np.argsort([len(one) for one in inputs])
-    with torch.autocast(DEVICE, torch.bfloat16):
-        parts = [
-            network([inputs[row] for row in order[start : start + 512]]).float()
-            for start in range(0, len(order), 512)
-        ]
-    logits = torch.cat(parts)
-    chances = logits.sigmoid()
-    chances[:, _KINDS] = logits[:, _KINDS].softmax(1)
-    return chances.cpu().numpy()[np.argsort(order)]
+def epochs_of(inputs: Inputs, shares: np.ndarray, epochs: int, size: int) -> list[list[int]]:
+    """Batches of inputs of about one length. An input is in an epoch with its share's chance."""
+    batches = []
+    for _ in range(epochs):
+        rows = np.flatnonzero(np.random.random(len(shares)) < shares).tolist()
+        rows.sort(key=lambda row: len(inputs[row]) * random.uniform(1, 1.25))
+        epoch = [rows[start : start + size] for start in range(0, len(rows), size)]
+        batches += random.sample(epoch, len(epoch))
+    return batches

@@ -16,7 +16,7 @@ from lexicon.reader import PAD, SEPARATOR, UNKNOWN, encoder_inputs, pieces
 from training.encoders import Layer
 from training.graph import Graph
 from training.statements.examples import COLUMNS, Example
-from training.statements.fit import Inputs, padded
+from training.statements.fit import Inputs
 
 _POSITIONS = 256
 #: Each placeholder's vector starts as the mean of these words'.
@@ -27,6 +27,10 @@ _LIKE = {
     NUMBER: "1950 12 1984 three",
     GAP: "…",
 }
+
+
+def _padded(inputs: Inputs) -> Tensor:
+    return rnn.pad_sequence(list(map(torch.tensor, inputs)), batch_first=True, padding_value=PAD)
 
 
 def choose_pieces(words: Iterable[str], pretrained: str) -> list[str]:
@@ -64,7 +68,7 @@ class Encoder(nn.Module):
         return [encoder_inputs(pieces(e.context), pieces(e.sentence))[0] for e in examples]
 
     def forward(self, inputs: Inputs) -> Tensor:
-        tokens = padded(inputs, PAD)
+        tokens = _padded(inputs)
         # The context is what has two separators at or after it.
         segments = ((tokens == SEPARATOR).flip(1).cumsum(1).flip(1) == 2).long()
         segments[:, 0] = 0
@@ -114,8 +118,8 @@ class Screen(nn.Module):
         return self.project(self.vectors) + self.offsets.weight
 
     def forward(self, inputs: Inputs) -> Tensor:
-        tokens = padded(inputs, PAD).T
-        with torch.autocast(tokens.device.type, enabled=False):
+        tokens = _padded(inputs).T
+        with torch.autocast("cpu", enabled=False):
             words = functional.dropout(
                 functional.embedding(tokens, self.table()), 0.15, self.training
             )
@@ -128,7 +132,8 @@ class Screen(nn.Module):
         above = [*self.gru.parameters(), *self.mix.parameters(), *self.head.parameters()]
         return [
             {"params": self.project.parameters(), "lr": 4 * rate},
-            {"params": [*above, *self.offsets.parameters()], "lr": rate},
+            {"params": above, "lr": rate},
+            {"params": self.offsets.parameters(), "lr": rate / 4},
         ]
 
     def export(self, path: Path) -> None:
