@@ -1,1 +1,1 @@
-"""From a text and a name to mentions: marker tables, matching, and who is described."""
+"""From a text and a name to statements about character, and to mentions of trait words."""

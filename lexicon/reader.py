@@ -1,6 +1,6 @@
 """The shipped reader of statements.
 
-A small recurrent screen reads every sentence, and an encoder reads the few that it passes, each
+A small recurrent screen reads every sentence, and an encoder reads those that it passes, each
 after as much context as it takes to know who is meant.
 """
 
@@ -28,7 +28,9 @@ LONGEST_SENTENCE, LONGEST_CONTEXT = 190, 62
 
 #: The probabilities from which the screen passes a sentence on, a sentence is a statement, and a
 #: statement has a further facet. All were chosen on the tuning texts.
-SCREEN_THRESHOLD, THRESHOLD, FACET_THRESHOLD = 0.05, 0.45, 0.45
+SCREEN_THRESHOLD, THRESHOLD, FACET_THRESHOLD = 0.02, 0.35, 0.25
+#: The logistic regression of the tuning texts' labels on the encoder's and the screen's log-odds.
+_WEIGHTS, _INTERCEPT = np.array([0.6, 0.28]), -0.24
 
 #: Sentences that the screen reads at once.
 _BATCH = 64
@@ -40,14 +42,22 @@ def read(text: str, subject: Subject) -> list[Statement]:
     masked = MaskedText(text, subject)
     sentences = [pieces(masked.sentence(index)) for index in range(len(masked.spans))]
     statements = []
-    for index in np.flatnonzero(screen(sentences) >= SCREEN_THRESHOLD).tolist():
-        confidence, kinds, codings = encode(pieces(context(masked, index)), sentences[index])
+    screened = screen(sentences)
+    for index in np.flatnonzero(screened >= SCREEN_THRESHOLD).tolist():
+        chance, kinds, codings = encode(pieces(context(masked, index)), sentences[index])
+        confidence = _pooled(chance, screened[index])
         if confidence >= THRESHOLD:
             start, end = masked.spans[index]
             kind = KINDS[int(kinds.argmax())]
             facets = likely_codings(codings)
             statements.append(Statement(text[start:end], start, kind, facets, round(confidence, 2)))
     return statements
+
+
+def _pooled(encoded: float, screened: float) -> float:
+    """The two networks err differently, so together they judge better than either."""
+    chances = np.clip([encoded, screened], 1e-4, 1 - 1e-4)
+    return float(1 / (1 + np.exp(-_INTERCEPT - _WEIGHTS @ np.log(chances / (1 - chances)))))
 
 
 def context(masked: MaskedText, index: int) -> list[str]:
@@ -92,9 +102,8 @@ def screen(sentences: Sequence[list[int]]) -> NDArray[np.float32]:
 def encoder_inputs(context: list[int], sentence: list[int]) -> tuple[list[int], list[int]]:
     """The tokens, and for each whether it belongs to the context (1) or not (0)."""
     before = [*context[:LONGEST_CONTEXT], SEPARATOR] if context else []
-    return [START, *before, *sentence, SEPARATOR], [0] + [1] * len(before) + [0] * (
-        len(sentence) + 1
-    )
+    segments = [0] + [1] * len(before) + [0] * (len(sentence) + 1)
+    return [START, *before, *sentence, SEPARATOR], segments
 
 
 def encode(
