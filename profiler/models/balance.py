@@ -17,8 +17,9 @@ from profiler.stats.intervals import Array
 
 #: Whatever gets a score, in the order of every array here.
 SCALES = (*TRAITS, *FACETS)
-#: The share, on either side, from which a verdict is given.
-THRESHOLD = 0.72
+#: The share, on either side, from which a verdict is given. It was chosen on the tuning texts,
+#: together with `weight_of`. One statement never reaches it, and three unopposed always do.
+THRESHOLD = 0.7
 #: How alike two statements are for coming from one source. By Kish's design effect, no source
 #: then weighs more on a trait than the inverse of this, however long it is.
 SOURCE_CORRELATION = 0.1
@@ -30,6 +31,11 @@ _VOTE = np.dtype(
 # The posterior is summed over these log-odds, since SciPy takes longer to load than a profile.
 _GRID = np.linspace(-9, 9, 361)
 _LOG_SHARES = -np.logaddexp(0, [-_GRID, _GRID])
+
+
+def weight_of(confidence: float) -> float:
+    """Half for being a statement at all, and half by how sure the reader is of that."""
+    return (1 + confidence) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,7 @@ class Balance:
             # "Generous but vain" is half a statement for each pole of agreeableness.
             sides = Counter(scale for scale, _ in remark.poles)
             for scale, sign in sorted(remark.poles):
-                strength = sign * remark.statement.confidence / sides[scale]
+                strength = sign * weight_of(remark.statement.confidence) / sides[scale]
                 votes.append((number, original, source, _PLACES[scale], strength))
         return cls(np.array(votes, _VOTE))
 

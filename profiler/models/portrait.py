@@ -20,8 +20,9 @@ class PortraitScorer(Scorer):
     needs = Needs(statements=True, labels=False)
     wording = (
         "the balance of the statements about character, log((high + 1) / (low + 1)), where each "
-        "statement weighs the reader's confidence in it, a repeated remark counts once, and those "
-        f"of one source are discounted for an assumed correlation of {SOURCE_CORRELATION}. "
+        "statement weighs from a half to 1 by the reader's confidence in it, a repeated remark "
+        "counts once, and those of one source are discounted for an assumed correlation of "
+        f"{SOURCE_CORRELATION}. "
         "Intervals come from the beta posterior, and nothing was fitted to personality labels"
     )
 

@@ -54,7 +54,7 @@ def test_where_nothing_is_said_all_is_neutral_and_a_book_is_advised(portrayed):
     assert "book" in profile.advice
 
 
-@pytest.mark.parametrize("confidence", [0.6, 1.0])
+@pytest.mark.parametrize("confidence", [0.1, 1.0])
 @pytest.mark.parametrize("pole", ["high", "low"])
 def test_three_statements_and_none_against_give_a_verdict(portrayed, pole, confidence):
     profile = portrayed(*deeds(f"temper {pole}", 3), confidence=confidence)
