@@ -55,16 +55,19 @@ def _conclusion(family: Sequence[Association]) -> str:
         )
     named = [_described(one) for one in clear[:_MOST_NAMED]]
     named += [f"{len(clear) - _MOST_NAMED} more"] * (len(clear) > _MOST_NAMED)
-    return f"{opening} {variable} goes with {listed(named)}, out of {tests}."
+    claim = f"the groups by {variable} differ," if family[0].level else f"{variable} goes"
+    return f"{opening} {claim} with {listed(named)}, out of {tests}."
 
 
 def _described(one: Association) -> str:
     effect = one.adjusted
-    side = "higher" if effect.beta.value > 0 else "lower"
+    side, degree = ("higher", "more") if effect.beta.value > 0 else ("lower", "less")
+    # "Higher temper" would read as the opposite of what it is.
+    gloss = f"{degree} {FACETS[one.trait].high}; " if one.trait in FACETS else ""
     among = " for {} than for {}".format(*_sides(one)) if one.level else ""
     p = p_value(effect.p)
     return (
-        f"{side} {title(one.trait).lower()}{among} (β = {effect.beta:+.2f}, "
+        f"{side} {title(one.trait).lower()}{among} ({gloss}β = {effect.beta:+.2f}, "
         f"corrected p {p if p.startswith('<') else f'= {p}'}, n = {effect.n:,})"
     )
 

@@ -30,7 +30,8 @@ def sections(cohort: Cohort) -> list[Section]:
                 "own test, and p is corrected for all of a column's tests. The raw β is a plain "
                 f"correlation over everyone. The adjusted one{weighed} weighs people by how much "
                 "is said of them, and leaves out those of whom nothing is. A dash means that too "
-                "few people were left.",
+                "few people were left. Each facet runs the same way as its trait, so a high score "
+                "on temper means even-tempered.",
                 [_effects(name, list(own)) for name, own in groupby(cohort.associations, contrast)],
             ),
             Section(
