@@ -65,7 +65,12 @@ def test_examples_run_on_the_example_corpus(cli, monkeypatch, name):
         assert run_page(name, cli)
 
 
-def test_the_tutorial_runs_on_the_real_biographies(cli, shared):
-    Path("bios").symlink_to(shared / "bios")
-    assert run_page("tutorial.md", cli)
-    assert len(Path("study/scores.csv").read_text().splitlines()) == 91
+def test_the_tutorial_runs_on_the_presidents(cli, shared):
+    def offline(command, *arguments, stdin):
+        if command == "crawl":
+            return cli("import", shared / "presidents" / "wikipedia.jsonl.gz")
+        return cli(command, *arguments, stdin=stdin)
+
+    Path("data").symlink_to(EXAMPLES)
+    assert run_page("tutorial.md", offline)
+    assert len(Path("study/scores.csv").read_text().splitlines()) == 46
