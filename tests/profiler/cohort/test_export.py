@@ -70,9 +70,12 @@ def test_groups_and_ratings_are_measured(cohort):
 
 def test_reliability_is_the_stepped_up_correlation_of_halves(cli, examples):
     profiles = cli("score", "--all", "--json").json
-    r = pd.DataFrame([one["traits"]["intellect"]["halves"] for one in profiles]).corr()[0][1]
     [found] = cli("cohort", "--json").json
-    assert found["reliability"]["intellect"]["value"] == pytest.approx(2 * r / (1 + r), abs=0.01)
+    scores = [one["traits"] | one["facets"] for one in profiles]
+    for scale in ("extraversion", "intellect", "sociability", "compassion"):
+        r = max(pd.DataFrame([one[scale]["halves"] for one in scores]).corr()[0][1], 0)
+        assert found["reliability"][scale]["value"] == pytest.approx(2 * r / (1 + r))
+    assert found["reliability"]["extraversion"]["value"] > 0
 
 
 def test_people_who_are_all_alike_cannot_be_ranked(cli, store):
