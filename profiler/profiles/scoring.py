@@ -14,8 +14,7 @@ from profiler.analysis.biography import SIGNS, Biography
 from profiler.analysis.finders import READER, Reader
 from profiler.analysis.pipeline import analyse, analyse_text
 from profiler.analysis.remarks import remarks_of
-from profiler.analysis.screening import NOT_ENGLISH, screened
-from profiler.analysis.voice import OWN_WORDS, is_own_words
+from profiler.analysis.screening import NOT_ENGLISH, OWN_WORDS, why_unscored
 from profiler.database import Database
 from profiler.models.features import features_of
 from profiler.models.model import Model
@@ -58,9 +57,7 @@ def score_text(
 
 
 def profile_of(model: Model, biography: Biography) -> Profile:
-    biography, reason = screened(biography, any_text=not model.scorer.needs.topics)
-    if reason != NOT_ENGLISH and is_own_words(biography):
-        reason = OWN_WORDS
+    reason = why_unscored(biography, any_text=not model.scorer.needs.topics)
     readable = biography.words > 0 and reason not in (NOT_ENGLISH, OWN_WORDS)
     portrait = Portrait(biography, remarks_of(biography) if readable else [])
     profile = Profile(
