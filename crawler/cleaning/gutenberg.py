@@ -53,7 +53,7 @@ def _rest(line: TextLine, text: str) -> list[TextLine]:
 
 def _without_credits(book: list[TextLine]) -> list[TextLine]:
     """A long title takes the marker onto a second line, and the volunteers' names follow it."""
-    start = int(bool(book) and book[0].text.endswith("***"))
+    start = 1 if book and book[0].text.endswith("***") else 0
     while start < len(book) and _CREDIT.match(book[start].text):
         following = range(start + 1, min(len(book), start + _MOST_CREDIT_LINES))
         start = next((at for at in following if book[at].gap), start + 1)

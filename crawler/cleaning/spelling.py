@@ -44,7 +44,7 @@ class Spelling:
         is_whole = (before[-1] + tail).lower() in self._words
         if tail in ("and", "or", "to") and line[-1] != "\xad" and not is_whole:
             return line, following
-        return line[:-1] + "-" * self._is_compound(before[-1], after[0]) + tail, rest
+        return line[:-1] + self._joint(before[-1], after[0]) + tail, rest
 
     def mend_inside(self, line: str) -> str:
         """Lines that were run together leave a space after each hyphen: ``im- patient``."""
@@ -55,7 +55,7 @@ class Spelling:
             before = _WORD.findall(line, max(0, gap.start() - _LONGEST_WORD), gap.start())[-1]
             after = _WORD.findall(line, gap.end(), gap.end() + _LONGEST_WORD)[0]
             if gap[0] != "- " or not self._is_dash(before.lower(), after):
-                pieces += [line[start : gap.start()], "-" * self._is_compound(before, after)]
+                pieces += [line[start : gap.start()], self._joint(before, after)]
                 start = gap.end()
         return "".join([*pieces, line[start:]])
 
@@ -79,6 +79,9 @@ class Spelling:
             return False
         known = [part in self._words for part in (before, after)]
         return all(known) or (any(known) and not self._has_many_gaps)
+
+    def _joint(self, before: str, after: str) -> str:
+        return "-" if self._is_compound(before, after) else ""
 
     def _is_compound(self, before: str, after: str) -> bool:
         if after[0].isupper() and not before.isupper():

@@ -14,6 +14,7 @@ from crawler.people import Person, name_key
 OWN, NOBODY = "*", "?"
 
 _LOWER_WORD = re.compile(r"\b[a-z]{2,}")
+_POSSESSIVE = re.compile(r"['’]s?$")
 _BEFORE_A_THING = ("the ", "The ", " in ", "In ", " at ", "At ", " a ", " an ")
 _AFTER_A_PERSON = re.compile(r" (?:\w+ed|was|is|had|has|said|wrote|took|became|went|made|would)\b")
 _HEADING_PARTS = re.compile(r"(?i)[,:;(]|['’]s\b| and | of | with |(?<=\w{4})\. |--|[—–]")
@@ -123,18 +124,18 @@ class Cast:
         """
         own = self._own
         is_single = not (own.given or own.ranks or own.numerals)
-        usual = max((self._capitalised[word] for word in own.surnames), default=0)
+        surname_uses = max((self._capitalised[word] for word in own.surnames), default=0)
         for spelling in spellings:
-            name = bare_words(re.sub(r"['’]s?$", "", spelling))
-            is_usual = name and max(map(self._capitalised.__getitem__, name)) >= usual
-            if not is_usual or self._is_common(name[0]):
+            name = bare_words(_POSSESSIVE.sub("", spelling))
+            is_frequent = any(self._capitalised[word] >= surname_uses for word in name)
+            if not is_frequent or self._is_common(name[0]):
                 continue
             if own.is_respelt(name) or (is_single and len(name) == 2 and name[:1] in own.forms):
                 yield " ".join(name)
 
     def _trimmed(self, spelling: str) -> list[str]:
         """Without a possessive, or the "But" or "Perhaps" that opens a sentence."""
-        name = re.sub(r"['’]s?$", "", spelling).split()
+        name = _POSSESSIVE.sub("", spelling).split()
         while name and self._is_common(name_key(name[0])):
             name.pop(0)
         return name

@@ -18,6 +18,8 @@ _MOST_IN_A_ROW = 4
 _WIDE_GAP = 3
 
 _DEPTHS = {"part": 1, "title": 2, "chapter": 3, "numeral": 4}
+#: The level of a title that ranks under every numbered heading.
+_SUBHEADING = 5
 _NUMBER_WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty thirty forty first second third fourth fifth
 sixth seventh eighth ninth tenth last"""
@@ -215,11 +217,11 @@ def _ranked(runs: list[list[_Line]]) -> list[Heading]:
             return line.marked or _DEPTHS[line.kind]
         is_major = line.gap >= _WIDE_GAP if wide else line.title.isupper() or not capitals
         if line.start in under:
-            return 5
+            return _SUBHEADING
         if is_major and (restarts or not series or (line.start in over and len(over) > 1)):
-            return 2
+            return _DEPTHS["title"]
         if apparatus_named(line.title) or (is_major and (wide or line.start < series[0].start)):
-            return 4 if series and series[0].kind == "numeral" else 3
-        return 5
+            return _DEPTHS[series[0].kind if series else "chapter"]
+        return _SUBHEADING
 
     return [Heading(line.start, line.end, level(line), line.title) for line in lines]

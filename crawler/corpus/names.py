@@ -1,4 +1,4 @@
-"""The forms of a person's name: as catalogues invert it, as peers bear it, and as texts use it."""
+"""The forms of a person's name: a catalogue's, a peer's titles, and those that texts use."""
 
 import re
 import tomllib

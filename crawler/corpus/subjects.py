@@ -2,7 +2,7 @@
 
 A book may hold several lives, a life has passages on other people, and a file may be imported
 under the wrong name. Each naming of a person is a vote for them, and a change of subject costs
-a few votes. The best reading of the whole text is found as in Viterbi's algorithm.
+a few votes. Viterbi's algorithm finds the best segmentation of the whole text.
 """
 
 import re
@@ -71,7 +71,7 @@ def other_subjects(
     if not namesake and _is_plainly_theirs(paragraphs, headings, own):
         return {}
     cast = Cast(paragraphs, person)
-    stretches = _Reading(cast, paragraphs, headings).stretches(namesake)
+    stretches = _Segmenter(cast, paragraphs, headings).stretches(namesake)
     names = {key: key if key == opening else cast.name_of(key) for key, _ in stretches}
     return {at: names[key] for key, theirs in stretches if key != OWN for at in theirs}
 
@@ -103,7 +103,7 @@ def _is_named_throughout(paragraphs: Sequence[str], name: str) -> bool:
     return True
 
 
-class _Reading:
+class _Segmenter:
     def __init__(self, cast: Cast, paragraphs: Sequence[str], headings: Sequence[str]) -> None:
         self._cast, self._headings = cast, headings
         self._words = [len(paragraph.split()) for paragraph in paragraphs]
@@ -131,8 +131,8 @@ class _Reading:
             return list(self._in_collection(lives))
         if namesake:
             rest = self._whole[namesake.paragraphs.stop :]
-            return [namesake, *(self._best_reading(rest, OWN) if rest else [])]
-        stretches = self._best_reading(self._whole, None)
+            return [namesake, *(self._viterbi(rest, OWN) if rest else [])]
+        stretches = self._viterbi(self._whole, None)
         opened = cast.openings.get(0)
         if any(stretch.key == OWN for stretch in stretches):
             return self._with_digressions(stretches, cast.total[OWN] >= 0.75 * most)
@@ -180,7 +180,7 @@ class _Reading:
             elif key:
                 yield _Stretch(key, chapter)
             else:
-                yield from self._best_reading(chapter, previous)
+                yield from self._viterbi(chapter, previous)
 
     def _unheaded_life(self, chapter: range) -> Iterator[_Stretch]:
         """Another life may open after the person's last naming, under a heading that was missed."""
@@ -192,7 +192,7 @@ class _Reading:
                 yield _Stretch(cast.openings[at], rest)
                 return
 
-    def _best_reading(self, paragraphs: range, first_key: str | None) -> list[_Stretch]:
+    def _viterbi(self, paragraphs: range, first_key: str | None) -> list[_Stretch]:
         best = _Path(0, first_key or NOBODY, paragraphs.start, None)
         paths = {best.key: best}
         # The best place so far at which to turn to someone new.
@@ -206,7 +206,7 @@ class _Reading:
             for key, count in self._votes[at].items():
                 path = paths[key] if key in paths and paths[key].votes >= turn.votes else turn
                 paths[key] = _Path(path.votes + count, key, path.first, path.before)
-            best = max([best, *map(paths.__getitem__, self._votes[at])], key=lambda one: one.votes)
+            best = max([best, *(paths[key] for key in self._votes[at])], key=lambda one: one.votes)
         stretches, stop = [], paragraphs.stop
         last: _Path | None = best
         while last:

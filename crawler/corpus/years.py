@@ -9,6 +9,7 @@ from crawler.people import Person
 
 _OPENING_CHARACTERS = 1500
 LEAD_CHARACTERS = 400
+_LIFETIMES = range(16, 115)
 YEAR = r"\b(1\d{3}|20\d\d)\b"
 _SPAN = re.compile(rf"[(,][^()]{{0,80}}?{YEAR}[^()\d]{{0,40}}[-–—][^()]{{0,40}}?{YEAR}")
 _OPEN_SPAN = re.compile(rf"[^(]{{0,40}}\({YEAR} ?[-–—] ?\)")
@@ -39,7 +40,7 @@ def birth_year(text: str) -> int | None:
     claims = []
     # Later brackets hold reigns, terms of office and other people's lives.
     span = _SPAN.search(opening)
-    is_life = span and span.start() < 80 and 15 < int(span[2]) - int(span[1]) < 115
+    is_life = span and span.start() < 80 and int(span[2]) - int(span[1]) in _LIFETIMES
     if span and is_life and not _KIN.search(span[0]):
         claims.append(span)
     for found in BORN.finditer(opening):
@@ -51,7 +52,9 @@ def birth_year(text: str) -> int | None:
 
 def dated_by(person: Person, texts: Iterable[str]) -> Person:
     """The person, with the years that the first of their texts to state any gives them."""
-    for text in texts if person.born is None else ():
+    if person.born is not None:
+        return person
+    for text in texts:
         born, died = stated_years(text, person)
         if born:
             return replace(person, born=born, died=person.died or died)
@@ -85,6 +88,6 @@ def stated_years(text: str, person: Person) -> tuple[int | None, int | None]:
         return (None if is_anothers else int(claim[1])), None
     born, died = int(claim[1]), int(claim[2] or 0)
     # Brackets that come after more than the name hold a reign or a term of office.
-    if _LOWER_WORD.search(before) or (died and not 15 < died - born < 115):
+    if _LOWER_WORD.search(before) or (died and died - born not in _LIFETIMES):
         return None, None
     return born, died or None

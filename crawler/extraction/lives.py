@@ -49,7 +49,8 @@ def life_starts(content: HtmlElement, text: str) -> tuple[int, ...]:
     for paragraph in content.iter("p"):
         if _opens_life(paragraph, collective=collective):
             at = text.find(f"\n\n{text_of(paragraph)[:_OPENING_CHARACTERS]}")
-            starts |= {at + 2} if at >= 0 else set()
+            if at >= 0:
+                starts.add(at + 2)
     return tuple(sorted(starts))
 
 
@@ -64,7 +65,8 @@ def own_life(document: "Document", person: Person | None) -> "Document":
     if not start and _COLLECTIVE.match(text):
         return document
     later = [(at - start, path) for at, path in document.sections if start < at < end]
-    sections = [(0, path) for path in [label_at(document.sections, start)] if path] + later
+    heading = label_at(document.sections, start)
+    sections = [(0, heading), *later] if heading else later
     return replace(
         document, text=text[start:end].rstrip("\n —"), sections=tuple(sections), life_starts=()
     )
@@ -76,8 +78,8 @@ def _opens_life(paragraph: HtmlElement, *, collective: bool) -> bool:
         return bool(_YEARS.match(text, found.end()))
     if collective and _NAME_AND_YEARS.match(text):
         return True
-    for element in _EMPHASISED(paragraph)[:1]:
-        before, name, after = text.partition(text_of(element) or " ")
+    if emphasised := _EMPHASISED(paragraph):
+        before, name, after = text.partition(text_of(emphasised[0]) or " ")
         if _RUN_IN_HEADING.match(after) or not re.match(r"[A-ZÀ-Þ]\w", name):
             return False
         if _YEARS.match(after):

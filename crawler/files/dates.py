@@ -44,9 +44,10 @@ def _readings(text: str) -> list[str]:
     return []
 
 
-def _valid(*parts: str) -> list[str]:
-    year, month, day = [*map(int, parts), 1, 1][:3]
+def _valid(year: str, month: str = "", day: str = "") -> list[str]:
+    """The date in ISO form, as precise as it was given, if the calendar has it."""
     try:
-        return ["-".join(date(year, month, day).isoformat().split("-")[: len(parts)])]
+        full = date(int(year), int(month or 1), int(day or 1)).isoformat()
     except ValueError:
         return []
+    return [full if day else full[:7] if month else full[:4]]

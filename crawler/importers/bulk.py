@@ -13,7 +13,7 @@ from typing import Any
 from crawler.corpus.database import Database
 from crawler.errors import UserError
 from crawler.importers.folders import Format
-from crawler.importers.store import Store, Summary, taking_turns
+from crawler.importers.store import Store, Summary
 from crawler.importers.texts import Options, Text
 from crawler.processes import batches
 
@@ -53,9 +53,7 @@ def store_bulk(
         try:
             for texts in read_bulk(path, form, options, done):
                 with db.transaction():
-                    for text in taking_turns(db, texts):
-                        store.add(text)
-                    store.settle()
+                    store.add_all(texts)
                     done += len(texts)
                     db.conn.execute("REPLACE INTO imports VALUES (?, ?, 0)", [key, done])
         except UserError as error:

@@ -37,7 +37,7 @@ from crawler.importers.folders import (
     unknown_format,
 )
 from crawler.importers.formats.rows import read_texts
-from crawler.importers.store import Store, Summary, taking_turns
+from crawler.importers.store import Store, Summary
 from crawler.importers.texts import Options, Text, supplied
 from crawler.people import Person, name_key
 from crawler.processes import batches
@@ -109,9 +109,7 @@ def read_paths(
             store = Store(db, summary, shared)
             texts = options.track(_unpickled(with_id, dated, bare), "Storing", count)
             with db.transaction():
-                for text in taking_turns(db, texts):
-                    store.add(text)
-                store.settle()
+                store.add_all(texts)
             for one in passes:
                 store_bulk(db, streamed, one, summary)
             return summary

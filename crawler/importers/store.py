@@ -90,7 +90,7 @@ class _Arrivals:
 
 
 class Store:
-    """Takes texts one by one. What needs all of a person's texts waits for `settle`."""
+    """Stores texts one by one, and then does what needs all of a person's texts."""
 
     def __init__(self, db: Database, summary: Summary, shared_names: Iterable[str] = ()) -> None:
         self._db, self._summary = db, summary
@@ -98,6 +98,12 @@ class Store:
         self._shared = set(shared_names)
         self._known: dict[tuple[Person, str | None], Person] = {}
         self._arrivals: dict[int, _Arrivals] = {}
+
+    def add_all(self, texts: Iterable[Text | str]) -> None:
+        """Call it inside a transaction."""
+        for text in taking_turns(self._db, texts):
+            self.add(text)
+        self._settle()
 
     def add(self, text: Text | str) -> None:
         """Store a text, or count the reason that a reader gave for having none."""
@@ -133,7 +139,7 @@ class Store:
         summary.added += is_new
         summary.unchanged += not is_new
 
-    def settle(self) -> None:
+    def _settle(self) -> None:
         for arrivals in taking_turns(self._db, self._arrivals.values()):
             self._judge_excerpts(arrivals)
             mark_duplicates(self._db, arrivals.person)

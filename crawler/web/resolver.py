@@ -224,8 +224,8 @@ def _titles(name: str | None) -> list[str]:
 
 
 def check_name(person: Person, name: str | None, title: str = "") -> None:
-    if slip := id_mismatch(person, name, title):
-        raise UnresolvedError(slip)
+    if mismatch := id_mismatch(person, name, title):
+        raise UnresolvedError(mismatch)
 
 
 def _unreachable(service: str, url: str, error: FetchError) -> UnresolvedError:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from crawler.corpus.pages import Page, text_hash
+from crawler.errors import UserError
 from crawler.people import Person
 from crawler.processes import batches
 from crawler.web.results import missing_sources
@@ -26,7 +27,6 @@ from profiler.analysis.corrections import (
 from profiler.analysis.finders import READER, AdjectiveFinder, Finder, MentionFinder, Reader
 from profiler.analysis.store import Analysis, store_analyses, stored_analyses
 from profiler.database import Database
-from profiler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import track
 from profiler.selection import EVERYTHING, Selection, Span

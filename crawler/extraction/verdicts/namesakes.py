@@ -26,7 +26,7 @@ def life_years(document: "Document") -> tuple[int | None, int | None]:
 def namesake(document: "Document", person: Person) -> str | None:
     """Why this is someone else's life, if it is."""
     if person.born is not None and person.born > 1000:
-        # A birth that is told later than the first lines may be a child's.
+        # A birth that is stated later than the first lines may be a child's.
         early = _declared_year(document) or birth_year(prose_of(document, _FIRST_CHARACTERS))
         stated = early or birth_year(prose_of(document, _OPENING_CHARACTERS))
         years = [int(year) for year in re.findall(YEAR, document.text[:20_000])]

@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from crawler.errors import UserError
 from crawler.people import Person
 from crawler.processes import batches
 from lexicon.passages import MaskedPassage, masked_passages
@@ -20,7 +21,6 @@ from lexicon.statements import Statement
 from profiler.analysis.finders import subject_key, subject_of
 from profiler.analysis.llm.answers import KeptAnswer, keep_answer, kept_answer
 from profiler.database import Database
-from profiler.errors import UserError
 from profiler.parallel import parallel_map
 from profiler.progress import counted, say, track
 from profiler.selection import Span

@@ -13,11 +13,11 @@ import httpx2
 import openai
 
 from crawler.addresses import is_loopback
+from crawler.errors import UserError
 from crawler.processes import WAKE_SECONDS
 from crawler.web.retry_after import retry_after
 from lexicon.passages import MaskedPassage
 from lexicon.prompt import Answer, AnswerError, answer_schema, messages, parse_answer
-from profiler.errors import UserError
 from profiler.progress import say
 
 #: What the prompt, the longest passage and an answer take together.
