@@ -4,6 +4,7 @@ import sys
 from collections import Counter, defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
+from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 
@@ -17,6 +18,22 @@ PROFILER_LAYERS = [
     *["errors", "progress", "traits", "database", "parallel", "selection", "sources"],
     *["stats", "render", "model_file", "analysis", "models", "training", "profiles"],
     *["cohort", "study", "cli", "__main__"],
+]
+
+#: What the docs of a release have imported from a module, and not from a package's public API.
+RELEASED_PATHS = [
+    "crawler.crawl.crawl",
+    "crawler.extraction.page_from_html",
+    "crawler.importers.snapshots.open_snapshots",
+    "crawler.importers.sources.import_paths",
+    "crawler.merge.merge",
+    "crawler.people.Person",
+    "lexicon.adjectives.find_adjectives",
+    "lexicon.attribution.find_mentions",
+    "lexicon.markers.default_lexicon",
+    "lexicon.mentions.Subject",
+    "profiler.database.Database",
+    "profiler.parallel.parallel_map",
 ]
 
 
@@ -81,6 +98,12 @@ def test_every_public_name_can_be_imported():
     import profiler
 
     assert all(getattr(profiler, name).__name__ == name for name in dir(profiler))
+
+
+@pytest.mark.parametrize("path", RELEASED_PATHS)
+def test_a_released_import_path_still_defines_its_name(path):
+    module, _, name = path.rpartition(".")
+    assert getattr(import_module(module), name).__module__ == module
 
 
 def test_a_class_name_means_one_thing():
