@@ -33,6 +33,11 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def abridged(entries: Sequence[str], most: int, rest: str = "…") -> list[str]:
+    """The first `most` entries, and then `rest` if there are more."""
+    return [*entries[:most], rest] if len(entries) > most else list(entries)
+
+
 def track(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:
     """Pass items through, and show the count once the work proves long.
 

@@ -1,4 +1,4 @@
-"""The crawler's two ways of getting text, as the package's public API offers them."""
+"""The crawler's part of the public API. lazy-loader can offer only this package's own modules."""
 
 from crawler.crawl import crawl
 from crawler.importers.sources import import_paths

@@ -118,7 +118,9 @@ def external_links(content: HtmlElement, url: str) -> list[tuple[str, str]]:
 def entries(content: HtmlElement) -> Iterator[tuple[str, str]]:
     """The titles that a disambiguation page lists, each with its line."""
     for headings, outer in list_items(content):
-        for item in outer.iter("li") if "See also" not in headings else ():
+        if "See also" in headings:
+            continue
+        for item in outer.iter("li"):
             link = next(item.iter("a"), None)
             if link is not None and "new" not in link.classes:
                 href = link.get("href", "").partition("#")[0].replace("./", "/wiki/", 1)

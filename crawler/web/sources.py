@@ -128,7 +128,9 @@ def known_sites() -> dict[str, Formatter]:
 
 def entity_links(entity: Entity, sites: dict[str, Formatter]) -> Iterator[Link]:
     for prop, site in sites.items():
-        for value in entity.english_strings(prop) if site.url else ():
+        if not site.url:
+            continue
+        for value in entity.english_strings(prop):
             if site.url != "$1":
                 yield Link(site.url.replace("$1", quote(value, "/:,()%")), Origin.WIKIDATA)
             elif _may_be_a_life(value):

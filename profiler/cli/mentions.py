@@ -104,9 +104,8 @@ def look_up(
     marker = markers.lookup(word.strip())
     if marker is None:
         near = get_close_matches(word.casefold(), markers)
-        raise UserError(
-            f'"{word}" is not in the lexicon.' + f" Near it: {', '.join(near)}." * bool(near)
-        )
+        hint = f" Near it: {', '.join(near)}." if near else ""
+        raise UserError(f'"{word}" is not in the lexicon.{hint}')
     loadings = dict(zip(TRAITS, marker.loadings, strict=True))
     pole = "high" if marker.loading > 0 else "low"
     if as_json:

@@ -12,7 +12,7 @@ from profiler.cli.terminal import print_paragraph
 from profiler.models.model import Model
 from profiler.profiles import quotations, wording
 from profiler.profiles.records import Evidence, Portion, Profile, Score, TraitScore
-from profiler.progress import listed, printable
+from profiler.progress import abridged, listed, printable
 from profiler.traits import POLES, title
 
 _SENTENCES_A_TRAIT = 3
@@ -49,7 +49,7 @@ def print_profile(profile: Profile, model: Model) -> None:
 def _print_lead(profile: Profile) -> None:
     identity = ", ".join(filter(None, [wording.identity(profile), profile.id]))
     name = _bold(printable(profile.name or "Unnamed text"))
-    print(name + printable(f" ({identity})") * bool(identity))
+    print(f"{name} ({printable(identity)})" if identity else name)
     print(wording.extent(profile))
     unscored = profile.reason and f"No scores: {profile.reason}."
     missing = " ".join(profile.missing_sources.values())
@@ -109,9 +109,12 @@ def _print_evidence(profile: Profile, *, fitted: bool) -> None:
             for one in shown:
                 _print_quotation(one)
     if profile.descriptions:
-        used = [word + f" ×{count}" * (count > 1) for word, count in profile.descriptions.items()]
+        used = [
+            f"{word} ×{count}" if count > 1 else word
+            for word, count in profile.descriptions.items()
+        ]
         _print_heading("Words used of the person")
-        _print_text(", ".join(used[:_DESCRIPTIONS]) + ", …" * (len(used) > _DESCRIPTIONS), "  ")
+        _print_text(", ".join(abridged(used, _DESCRIPTIONS)), "  ")
 
 
 def _print_quotation(evidence: Evidence) -> None:

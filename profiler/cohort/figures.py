@@ -55,7 +55,11 @@ def plots(cohort: Cohort) -> Iterator[Plot]:
             tables.ASSOCIATIONS,
             f"effects-{number}-{slug}".rstrip("-"),
             f"Standardised associations with {variable}, with their 95% intervals."
-            + f" These are the {_MOST_PANELS} largest groups." * (len(panels) > _MOST_PANELS),
+            + (
+                f" These are the {_MOST_PANELS} largest groups."
+                if len(panels) > _MOST_PANELS
+                else ""
+            ),
             _LIST_HEIGHT + 0.7,
             partial(_effects, [own for own in panels if own in largest]),
         )

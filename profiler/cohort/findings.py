@@ -8,7 +8,7 @@ from operator import attrgetter
 from lexicon.traits import FACETS
 from profiler.cohort.associations import WEIGHTS, Association
 from profiler.cohort.variables import SMALLEST_GROUP, THE_REST, control_wording
-from profiler.progress import counted, listed
+from profiler.progress import abridged, counted, listed
 from profiler.traits import title
 
 SIGNIFICANT = 0.05
@@ -53,8 +53,7 @@ def _conclusion(family: Sequence[Association]) -> str:
             f"{tests}. The nearest is {_described(tested[0])}. That does not show that there is "
             "none: the intervals give the sizes that remain possible."
         )
-    named = [_described(one) for one in clear[:_MOST_NAMED]]
-    named += [f"{len(clear) - _MOST_NAMED} more"] * (len(clear) > _MOST_NAMED)
+    named = abridged(list(map(_described, clear)), _MOST_NAMED, f"{len(clear) - _MOST_NAMED} more")
     claim = f"the groups by {variable} differ," if family[0].level else f"{variable} goes"
     return f"{opening} {claim} with {listed(named)}, out of {tests}."
 

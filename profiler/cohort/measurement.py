@@ -1,4 +1,4 @@
-"""Whether a cohort's scores can bear the weight of a study."""
+"""The coverage and reliability of a cohort's scores, and the agreement between its sources."""
 
 import statistics
 from collections import Counter
@@ -129,8 +129,9 @@ def scores_on(members: Sequence[Member], scale: str) -> Array:
 def grouped(members: Sequence[Member], design: StudyDesign) -> list[tuple[str, Sequence[Member]]]:
     """Everyone, each group, and those who are in none."""
     groups: dict[str, list[Member]] = {level: [] for level in in_order(design.levels)}
-    for member, level in zip(members, design.levels, strict=True) if design.group else ():
-        groups.setdefault(level or f"(no {design.group})", []).append(member)
+    if design.group:
+        for member, level in zip(members, design.levels, strict=True):
+            groups.setdefault(level or f"(no {design.group})", []).append(member)
     return [(EVERYONE, members), *groups.items()]
 
 

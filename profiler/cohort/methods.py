@@ -16,7 +16,7 @@ from profiler.cohort.kappa import coder_agreement, statement_agreement
 from profiler.cohort.study import Cohort
 from profiler.cohort.tables import sections
 from profiler.cohort.variables import BORN, SOURCES, control_wording
-from profiler.progress import counted, listed
+from profiler.progress import abridged, counted, listed
 from profiler.render.tables import Table
 from profiler.traits import CAVEAT
 
@@ -96,8 +96,8 @@ def _corpus(cohort: Cohort) -> str:
     if not (used := [pair for member in cohort.members for pair in member.pages]):
         return ""
     sources = Counter(page.source for page, _ in used)
-    named = [f"{source} ({count:,})" for source, count in sources.most_common(_NAMED_SOURCES)]
-    named += ["others"] * (len(sources) > _NAMED_SOURCES)
+    counts = [f"{source} ({count:,})" for source, count in sources.most_common()]
+    named = abridged(counts, _NAMED_SOURCES, "others")
     days = sorted({page.fetched_at[:10] for page, _ in used})
     when = f"on {days[0]}" if len(days) == 1 else f"from {days[0]} to {days[-1]}"
     text = (
@@ -251,7 +251,8 @@ def _associations(cohort: Cohort) -> str:
     if unknown := int(np.isnan(design.born[scored]).sum()):
         fate = "they stay in, marked by an indicator" if BORN in held else "it is not held constant"
         lacking = counted(unknown, "person", "people")
-        said += [f"The year of birth of {lacking} is unknown, and {fate}."] * (BORN not in own)
+        if BORN not in own:
+            said.append(f"The year of birth of {lacking} is unknown, and {fate}.")
     return " ".join(filter(None, said))
 
 

@@ -88,7 +88,7 @@ def study_cohort(
         asked = EVERYTHING.people(db, names)
         if not (people := selection.people(db, asked)):
             raise UserError("A cohort needs people. Give some names, or None for everyone.")
-        # A slip in a column's name shows before the long reading.
+        # A misspelt column is refused before the analysis, which is slow.
         design = _design(db, people, group, ratings, controls)
         members = read_members(db, people, model, analyser, selection)
     return Cohort(

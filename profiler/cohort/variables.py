@@ -154,7 +154,7 @@ def _contrasts(column: str, levels: Sequence[str]) -> list[Predictor]:
 
 
 def _control(rows: Sequence[tuple[str, Mapping[str, str]]], column: str) -> Control:
-    """One slip in a column of numbers is an error, and does not make categories of them."""
+    """A stray word among numbers is an error, and does not make the column categorical."""
     levels = _levels(_cells(rows, column))
     names = in_order(levels)
     if 2 * sum(map(is_number, names)) >= len(names):

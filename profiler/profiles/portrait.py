@@ -84,7 +84,7 @@ class Portrait:
             least = 0.5 + 1e-6 if scale in FACETS else THRESHOLD
             if [verdict(end, least) for end in ends] == ["high", "low"]:
                 opposed[scale] = balances[column.argmax()], balances[column.argmin()]
-        told = {FACETS[scale].trait for scale in opposed if scale in FACETS}
+        covered = {FACETS[scale].trait for scale in opposed if scale in FACETS}
         return [
             Disagreement(
                 trait=FACETS[scale].trait if scale in FACETS else scale,
@@ -93,7 +93,7 @@ class Portrait:
                 low=next(one for one in self._evidence(low, scale)[scale] if one.pole == "low"),
             )
             for scale, (high, low) in opposed.items()
-            if scale not in told
+            if scale not in covered
         ]
 
     @cached_property
@@ -173,8 +173,8 @@ def _statements(balance: Balance) -> int:
 def _scores(balance: Balance) -> dict[str, Score]:
     errors, ends = balance.uncertainty()
     shares, intervals = probability(balance.scores).tolist(), probability(ends).tolist()
-    told = set(balance.counted[["remark", "scale"]].tolist())
-    statements = np.bincount([scale for _, scale in told], minlength=len(SCALES))
+    pairs = set(balance.counted[["remark", "scale"]].tolist())
+    statements = np.bincount([scale for _, scale in pairs], minlength=len(SCALES))
     scores = {}
     for at, (scale, (for_high, for_low)) in enumerate(zip(SCALES, balance.counts.T, strict=True)):
         found = verdict(shares[at], THRESHOLD)

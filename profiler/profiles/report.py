@@ -53,7 +53,7 @@ def _stem(name: str) -> str:
 
 
 def _earlier_pages(folder: Path, back: str) -> Iterator[Path]:
-    """Those that link back to this index and bear their given names, so no file of the user's."""
+    """Those that link back to this index and keep our names for them, so no file of the user's."""
     for path in filter(Path.is_file, folder.glob("*.html")):
         page = path.read_text(encoding="utf-8", errors="replace")
         name = re.search("<title>(.*?)</title>", page, re.DOTALL)

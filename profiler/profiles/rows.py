@@ -51,8 +51,9 @@ def profile_row(profile: Profile) -> dict[str, Any]:
     for trait, mean in (profile.reading or {}).items():
         ends = {"": mean.value, "_low": mean.low, "_high": mean.high}
         row |= {f"{trait}_reading{end}": value for end, value in ends.items()}
-    for facet, own in profile.facets.items() if profile.traits else ():
-        row |= {f"{facet}_{field}": getattr(own, field) for field in _FACET}
+    if profile.traits:
+        for facet, own in profile.facets.items():
+            row |= {f"{facet}_{field}": getattr(own, field) for field in _FACET}
     return {
         key: round(cell, _DIGITS) if isinstance(cell, float) else cell for key, cell in row.items()
     }

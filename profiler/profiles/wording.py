@@ -63,8 +63,9 @@ def _strongest(scores: Mapping[str, Score], support: str) -> list[str]:
         facets.sort(key=lambda one: -min(scores[one].for_high, scores[one].for_low))
         return facets
     facets.sort(key=lambda one: -abs(scores[one].score))
-    told = {FACETS[facet].trait for facet in facets}
-    return facets + [one for one in TRAITS if scores[one].support == support and one not in told]
+    covered = {FACETS[facet].trait for facet in facets}
+    others = [one for one in TRAITS if one not in covered]
+    return facets + [one for one in others if scores[one].support == support]
 
 
 def _leanings(scores: Mapping[str, Score], scales: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ _NEGLIGIBLE = 1e-9
 def robust_slope(
     outcome: Array, variable: Array, controls: Array, weights: Array
 ) -> tuple[Estimate, float]:
-    """The slope by weighted least squares, and its p-value. Both are NaN if it cannot be told.
+    """The slope by weighted least squares, and its p-value. Both are NaN if it is undefined.
 
     `controls` has a column for each, and they may repeat each other. The error is HC3 (MacKinnon
     and White 1985) or the classical one, whichever is larger: HC3 alone is far too small when a

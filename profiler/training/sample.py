@@ -23,7 +23,7 @@ from profiler.models.features import Features, features_of
 from profiler.models.roster import repeated_texts
 from profiler.models.scorer import Needs
 from profiler.models.vocabulary import vocabulary
-from profiler.progress import counted, say
+from profiler.progress import abridged, counted, say
 from profiler.render.frames import data_frame
 from profiler.selection import EVERYTHING, Selection
 from profiler.stats.intervals import Array
@@ -184,7 +184,8 @@ def match_labels(db: Database, labels: list[Label]) -> tuple[dict[Person, Label]
             ambiguous += 1
             continue
         if person is None:
-            unknown += [label] * bool(label.high)
+            if label.high:
+                unknown.append(label)
         elif matched.setdefault(person, label).high != label.high:
             raise UserError(
                 f"{label.place}: {person.name} has another label at {matched[person].place}. "
@@ -202,7 +203,7 @@ def _list_unknown(db: Database, unknown: list[Label]) -> None:
         hint = f" Did you mean {' or '.join(near)}?" if near else ""
         say(f'{label.place}: nobody is called "{label.name or label.wikidata_id}".{hint}')
     if rest := unknown[_LISTED:]:
-        names = "; ".join(label.name for label in rest[:200]) + "; …" * (len(rest) > 200)
+        names = "; ".join(abridged([label.name for label in rest], 200))
         say(f"{counted(len(rest), 'more label')} matched nobody: {names}")
 
 

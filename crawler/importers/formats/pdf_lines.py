@@ -98,7 +98,7 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
         size = _size(page, middle)
         text = _without_note_marks(page, found[1], place.start(1), size).strip()
         yield Line(
-            text + "-" * bool(found[2]),
+            f"{text}-" if found[2] else text,
             left=_origin(page, first)[0],
             right=_origin(page, last)[0],
             y=_origin(page, middle)[1],

@@ -91,10 +91,9 @@ def margins_of(leaves: Sequence[Leaf], body: Body) -> list[set[Line]]:
     # A short chapter's head does not recur, but it stands where the others do.
     heights = Counter(round(line.y, 0) for leaf in leaves for line in leaf.lines)
     heads = Counter(round(line.y, 0) for page in edges for line in page if recurs(line))
-    head_heights = {y for y, count in heads.items() if count >= max(3, 0.6 * heights[y])}
+    head_ys = {y for y, count in heads.items() if count >= max(3, 0.6 * heights[y])}
     return [
-        {line for line in page if recurs(line) or round(line.y, 0) in head_heights}
-        for page in edges
+        {line for line in page if recurs(line) or round(line.y, 0) in head_ys} for page in edges
     ]
 
 

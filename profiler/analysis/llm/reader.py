@@ -22,7 +22,7 @@ from profiler.analysis.finders import subject_key, subject_of
 from profiler.analysis.llm.answers import KeptAnswer, keep_answer, kept_answer
 from profiler.database import Database
 from profiler.parallel import parallel_map
-from profiler.progress import counted, say, track
+from profiler.progress import abridged, counted, say, track
 from profiler.selection import Span
 
 if TYPE_CHECKING:
@@ -181,10 +181,10 @@ class LanguageModel:
     def _estimate(self, passages: Sequence[MaskedPassage], kept: int) -> str:
         sent = sum(len(system_prompt()) + len(one.text) for one in passages) / _CHARACTERS_PER_TOKEN
         answered = sum(_FRAME_TOKENS + _TOKENS_PER_SENTENCE * len(one.spans) for one in passages)
+        saved = f" ({kept:,} more are answered already)" if kept else ""
         return (
-            f"Asking {self.model} about {counted(len(passages), 'passage')}"
-            + f" ({kept:,} more are answered already)" * bool(kept)
-            + f": {len(passages) + 1:,} requests, with about {_rounded(sent + _PROBE_TOKENS):,} "
+            f"Asking {self.model} about {counted(len(passages), 'passage')}{saved}: "
+            f"{len(passages) + 1:,} requests, with about {_rounded(sent + _PROBE_TOKENS):,} "
             f"tokens in and {_rounded(answered):,} out."
         )
 
@@ -203,9 +203,7 @@ def unread_error(readings: Sequence[Reading]) -> UserError | None:
         f"{counted(len(lines), 'passage')} got no usable answer, so "
         f"{counted(len(people), 'person has', 'people have')} no result. Run again to retry."
     )
-    return UserError(
-        "\n".join([heading, *lines[:_NAMED_FAULTS], *["  …"] * (len(lines) > _NAMED_FAULTS)])
-    )
+    return UserError("\n".join([heading, *abridged(lines, _NAMED_FAULTS, "  …")]))
 
 
 def _plans(texts: list[SelectedText]) -> list[list[MaskedPassage]]:
