@@ -130,7 +130,7 @@ def coverage(profiles: Profiles, title: str) -> None:
 def renamed(model: profiler.Model) -> None:
     """How far a probability moves under another name and the other pronouns."""
     moves = []
-    for row in islice(real_biographies(), 0, None, 20):
+    for row in islice(real_biographies(), 0, None, 40):
         if re.fullmatch(r"\w+ \w+", row["name"]):
             given, family = row["name"].split()
             text = re.sub(rf"\b{family}\b", "Semmelweis", row["text"])
