@@ -1,7 +1,7 @@
 """What the terminal and the page both say about a profile."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from lexicon.traits import FACETS, TRAITS
 from profiler.models.model import Model
@@ -33,45 +33,31 @@ def summary(name: str, scores: Mapping[str, Score]) -> list[str]:
     name = name or "this person"
     if not any(scores[trait].statements for trait in TRAITS):
         return [f"The sources say nothing of what {name} is like."]
-    clear = _strongest(scores, CLEAR)[:_FACETS_NAMED]
     said = [f"The sources give no clear picture of {name}."]
-    if clear:
-        said = [f"The sources show {name} as {_leanings(scores, clear)}."]
+    if clear := _clearest_poles(scores):
+        said = [f"The sources show {name} as {listed(clear)}."]
+    sides = {one: min(scores[one].for_high, scores[one].for_low) for one in FACETS}
     disputed = [
-        "as {1} and as {0}".format(*poles(scale))
-        for scale in _strongest(scores, CONTESTED)
-        if min(scores[scale].for_high, scores[scale].for_low) >= _FEWEST_NAMED
+        "as {1} and as {0}".format(*poles(facet))
+        for facet in sorted(sides, key=lambda facet: -sides[facet])
+        if scores[facet].support == CONTESTED and sides[facet] >= _FEWEST_NAMED
     ]
     if disputed:
         said.append(f"They show {name} both {', and both '.join(disputed[:_DISPUTES_NAMED])}.")
-    hinted = [
-        scale
-        for scale in _strongest(scores, THIN)
-        if scale in FACETS and scores[scale].statements >= _FEWEST_NAMED
-    ][: _FACETS_NAMED - len(clear)]
-    if hinted:
-        said.append(f"There are signs of someone {_leanings(scores, hinted)}, but too few to say.")
     if silent := [title(one).lower() for one in TRAITS if scores[one].support == NOTHING_SAID]:
         said.append(f"Nothing is said of {listed(silent).replace(' and ', ' or ')}.")
     return said
 
 
-def _strongest(scores: Mapping[str, Score], support: str) -> list[str]:
-    """The facets with that support, and then each trait that has it from scattered remarks."""
-    facets = [one for one in FACETS if scores[one].support == support]
-    if support == CONTESTED:
-        facets.sort(key=lambda one: -min(scores[one].for_high, scores[one].for_low))
-        return facets
-    facets.sort(key=lambda one: -abs(scores[one].score))
-    covered = {FACETS[facet].trait for facet in facets}
-    others = [one for one in TRAITS if one not in covered]
-    return facets + [one for one in others if scores[one].support == support]
-
-
-def _leanings(scores: Mapping[str, Score], scales: Sequence[str]) -> str:
-    words = (poles(scale)[scores[scale].score > 0] for scale in scales)
+def _clearest_poles(scores: Mapping[str, Score]) -> list[str]:
+    """Of the facets with a verdict, and of each trait that has one from scattered remarks."""
+    facets = [one for one in FACETS if scores[one].support == CLEAR]
+    told = {FACETS[facet].trait for facet in facets}
+    scales = facets + [one for one in TRAITS if scores[one].support == CLEAR and one not in told]
+    scales.sort(key=lambda one: -abs(scores[one].score))
+    words = [poles(scale)[scores[scale].score > 0] for scale in scales[:_FACETS_NAMED]]
     # "Fond of the arts and vain" would stumble, so such a phrase goes last.
-    return listed(sorted(dict.fromkeys(words), key=lambda word: " " in word))
+    return sorted(words, key=lambda word: " " in word)
 
 
 def advice(scores: Mapping[str, Score]) -> str | None:

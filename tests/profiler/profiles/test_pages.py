@@ -113,13 +113,9 @@ def test_sources_are_counted_compared_and_missed(shown):
 
 
 def test_a_summary_rests_nothing_on_one_statement():
-    def summary(*sentences):
-        return " ".join(profiler.score_text(life(NAME, *sentences), NAME, reader=weak).summary)
-
-    weak = TagReader(confidence=0.6)
-    lone = summary(*deeds("modesty low", 1), *deeds("trust low", 1, 1), *deeds("trust high", 1, 2))
-    assert lone.startswith(f"The sources give no clear picture of {NAME}. Nothing is said of")
-    assert "signs of someone vain, but too few" in summary(*deeds("modesty low", 2))
+    lone = [*deeds("modesty low", 1), *deeds("trust low", 1, 1), *deeds("trust high", 1, 2)]
+    summary = " ".join(profiler.score_text(life(NAME, *lone), NAME, reader=TagReader()).summary)
+    assert summary.startswith(f"The sources give no clear picture of {NAME}. Nothing is said of")
 
 
 def test_ranks_and_years_are_written_as_people_write_them(profile):
