@@ -160,9 +160,9 @@ def test_the_wrong_kind_of_text_gets_no_verdict(cli, text, reason):
     assert reason in profile["reason"]
 
 
-def test_a_text_about_nobody_has_nothing_said_of_it_and_no_prediction(scored, full):
+def test_a_text_about_nobody_gets_no_verdict_and_no_prediction(scored, full):
     recipe = "Stir the flour into the butter and leave it to cool for an hour. " * 12
-    assert {one.support for one in scored(recipe).traits.values()} == {"nothing said"}
+    assert {one.verdict for one in scored(recipe).traits.values()} == {"unclear"}
     assert "biography" in profiler.score_text(recipe, NAME, model=full).reason
 
 
